@@ -21,8 +21,8 @@ from uuid import uuid4
 import nbformat
 import numpy as np
 import psutil
-from rnn_grader._course import Course, write_file
-from rnn_grader._lms.marks import read_marks
+from rnn_grader.course.folder import Course, write_file
+from rnn_grader.course.marks import read_marks
 from rnn_grader.specs import SPECS
 
 from rnn_course._chapter import load

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
-from rnn_grader._limits import ONE_THREAD
+from rnn_grader.course.limits import ONE_THREAD
 
 from rnn_course._chapter import CHAPTERS
 from rnn_course._handout import handout_files

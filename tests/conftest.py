@@ -4,7 +4,7 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, settings
-from rnn_grader._limits import ONE_THREAD
+from rnn_grader.course.limits import ONE_THREAD
 
 from rnn_course._run import run
 

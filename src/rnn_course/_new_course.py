@@ -5,10 +5,10 @@ import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
-from rnn_grader._course import Course, write_file
-from rnn_grader._gradebook import released
 from rnn_grader._keys import build_key
-from rnn_grader._settings import TEMPLATE, load_settings
+from rnn_grader.course.folder import Course, write_file
+from rnn_grader.course.gradebook import released
+from rnn_grader.course.settings import TEMPLATE, load_settings
 
 from rnn_course._chapter import CHAPTERS, load
 from rnn_course._handout import handout_zip, kit_files, public_key
@@ -82,7 +82,7 @@ def _release(course: Course, chapter: str) -> None:
     source, target = course.source(chapter), course.release(chapter)
     outdated = not target.exists() or source.stat().st_mtime > target.stat().st_mtime
     if outdated or not course.gradebook.exists() or chapter not in released(course):
-        from rnn_grader._stock.release import create_gradebook, release
+        from rnn_grader.course.release import create_gradebook, release
 
         if not course.gradebook.exists():
             create_gradebook(course)

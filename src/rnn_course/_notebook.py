@@ -9,8 +9,8 @@ from typing import Any
 
 from nbformat import NotebookNode, from_dict
 from rnn_grader._questions import questions
-from rnn_grader._wording import count
 from rnn_grader.specs import SPECS
+from rnn_grader.wording import count
 
 from rnn_course import _chapter as blocks
 from rnn_course._markdown import plain_markdown

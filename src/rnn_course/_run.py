@@ -15,7 +15,7 @@ from typing import Any
 
 from filelock import FileLock
 from platformdirs import user_cache_path
-from rnn_grader._limits import ONE_THREAD
+from rnn_grader.course.limits import ONE_THREAD
 
 from rnn_course._chapter import BOOK, Chapter, load
 from rnn_course._roles import value_keys

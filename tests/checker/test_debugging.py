@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import rnn_solutions as rnn
-from rnn_grader._course import write_file
+from rnn_grader.course.folder import write_file
 from rnn_grader.specs import SPECS
 
 import rnn_kit

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from rnn_grader._course import Course
-from rnn_grader._lms.marks import read_marks
+from rnn_grader.course.folder import Course
+from rnn_grader.course.marks import read_marks
 
 from rnn_course._cli import main
 from rnn_course._new_course import create_course

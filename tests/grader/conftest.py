@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from rnn_grader._course import Course
+from rnn_grader.course.folder import Course
 
 from rnn_course._new_course import create_course
 

@@ -12,11 +12,11 @@ from contextlib import closing
 from functools import cache
 
 import psutil
-from rnn_grader._grading.assignment import Assignment
-from rnn_grader._grading.job import grade_submission
-from rnn_grader._lms.marks import read_marks
-from rnn_grader._results import Result
-from rnn_grader._settings import load_settings
+from rnn_grader.course.marks import read_marks
+from rnn_grader.course.results import Result
+from rnn_grader.course.settings import load_settings
+from rnn_grader.grade.assignment import Assignment
+from rnn_grader.grade.job import grade_submission
 from rnn_grader.specs import SPECS
 
 from rnn_course._sample_class import filled_notebook

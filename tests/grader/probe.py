@@ -14,9 +14,9 @@ from pathlib import Path
 
 import rnn_solutions
 from rnn_grader import _keys
-from rnn_grader._limits import Limits
-from rnn_grader._sandbox.launch import Launcher
-from rnn_grader._sandbox.session import Session
+from rnn_grader.course.limits import Limits
+from rnn_grader.sandbox.launch import Launcher
+from rnn_grader.sandbox.session import Session
 
 IMPORTS = "import fcntl, os, resource, socket, subprocess, sys"
 ALLOWED = [

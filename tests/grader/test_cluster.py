@@ -7,9 +7,9 @@ import sys
 from contextlib import ExitStack
 
 import pytest
-from rnn_grader._grading import pool
-from rnn_grader._grading.run import grade
-from rnn_grader._results import load_results
+from rnn_grader.course.results import load_results
+from rnn_grader.grade import pool
+from rnn_grader.grade.run import grade
 
 from rnn_kit._errors import UserError
 from tests.grader.helpers import (

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import determine_grade
-from rnn_grader._results import load_result
+from rnn_grader.course.results import load_result
 
 from tests.grader.damages import DAMAGES
 from tests.grader.helpers import (

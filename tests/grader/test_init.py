@@ -5,7 +5,7 @@ import os
 import zipfile
 
 import pytest
-from rnn_grader._grading.run import grade
+from rnn_grader.grade.run import grade
 
 from rnn_course._cli import main
 from rnn_course._new_course import create_course
@@ -97,7 +97,7 @@ def _graded_cell(notebook):
 
 FAULTS = {
     "is not a course": lambda c: (c.root / "rnn-course.json").unlink(),
-    "a newer rnn-course": lambda c: (c.root / "rnn-course.json").write_bytes(b'{"format": 2}'),
+    "a newer rnn-course": lambda c: (c.root / "rnn-course.json").write_bytes(b'{"format": 99}'),
     "gradebook.db is missing": lambda c: c.gradebook.unlink(),
     "gradebook.db cannot be used": lambda c: c.gradebook.write_bytes(b"not a database" * 99),
     "bptt.json is missing": lambda c: (c.keys / "hidden" / "bptt.json").unlink(),

@@ -6,10 +6,10 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from rnn_grader._grading.assignment import read_notebooks
-from rnn_grader._intake.files import Unreadable
-from rnn_grader._intake.submission import take_in
-from rnn_grader._limits import Limits
+from rnn_grader.course.files import Unreadable
+from rnn_grader.course.limits import Limits
+from rnn_grader.grade.assignment import read_notebooks
+from rnn_grader.repair.submission import take_in
 from rnn_grader.specs import SPECS
 
 from tests.grader.helpers import ANSWERS, LAST, POINTS, QUESTION, add, cell, dump, solved, zipped

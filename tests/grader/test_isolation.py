@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import rnn_solutions
-from rnn_grader._sandbox import landlock
+from rnn_grader.sandbox import landlock
 
 from rnn_kit._checker import load_key
 from rnn_kit._checker.codec import decode
@@ -133,7 +133,7 @@ def test_hidden_inputs_cannot_be_carried_into_the_feedback(course):
 
 OLD_KERNEL = """\
 import errno, os, sys
-from rnn_grader._sandbox import seccomp
+from rnn_grader.sandbox import seccomp
 old = seccomp.Filter(seccomp._ALLOW)
 old.add(seccomp._FAIL | errno.ENOSYS, "landlock_create_ruleset")
 old.add(seccomp._FAIL | errno.EINVAL, "prctl", (0, seccomp._EQUAL, 22, 0))  # PR_SET_SECCOMP

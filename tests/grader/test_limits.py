@@ -6,10 +6,10 @@ import sys
 
 import psutil
 import pytest
-from rnn_grader._grading.run import grade
-from rnn_grader._limits import MB
-from rnn_grader._results import load_result
-from rnn_grader._sandbox.launch import Launcher, launcher
+from rnn_grader.course.limits import MB
+from rnn_grader.course.results import load_result
+from rnn_grader.grade.run import grade
+from rnn_grader.sandbox.launch import Launcher, launcher
 from rnn_grader.specs import SPECS
 
 from tests.grader.helpers import (
@@ -128,7 +128,7 @@ def test_no_process_is_left_behind(tight):
 
 def test_without_forking_as_on_macos_and_windows(tight, monkeypatch):
     fresh = Launcher(forking=False)
-    monkeypatch.setattr("rnn_grader._grading.job.launcher", lambda: fresh)
+    monkeypatch.setattr("rnn_grader.grade.job.launcher", lambda: fresh)
     notebook = solved(**{FIRST: starting_with(SLEEP), LAST: starting_with("exit()", LAST)})
     assert lost(graded(tight, notebook)) == {FIRST: 0, LAST: 0}
     fresh.close()

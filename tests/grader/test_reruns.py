@@ -6,11 +6,11 @@ import subprocess
 
 import psutil
 import pytest
-from rnn_grader._course import write_file
-from rnn_grader._grading import store
-from rnn_grader._grading.run import grade
-from rnn_grader._grading.stale import stale_students
-from rnn_grader._results import load_result, load_results
+from rnn_grader.course.folder import write_file
+from rnn_grader.course.results import load_result, load_results
+from rnn_grader.grade import store
+from rnn_grader.grade.run import grade
+from rnn_grader.grade.stale import stale_students
 
 from rnn_course._cli import main
 from rnn_kit._checker.keys import key_path

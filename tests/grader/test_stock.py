@@ -5,9 +5,9 @@ import json
 import shutil
 
 import pytest
-from rnn_grader._course import Course
-from rnn_grader._grading.run import grade
-from rnn_grader._lms.marks import read_marks
+from rnn_grader.course.folder import Course
+from rnn_grader.course.marks import read_marks
+from rnn_grader.grade.run import grade
 from rnn_grader.specs import SPECS
 
 from rnn_course._new_course import create_course

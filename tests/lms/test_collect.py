@@ -6,11 +6,11 @@ import unicodedata
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from rnn_grader._limits import Limits
-from rnn_grader._lms.archive import Member
-from rnn_grader._lms.contents import read_files
-from rnn_grader._lms.people import Person
-from rnn_grader._lms.upload import Upload
+from rnn_grader.collect.contents import read_files
+from rnn_grader.course.limits import Limits
+from rnn_grader.course.people import Person
+from rnn_grader.lms.archive import Member
+from rnn_grader.lms.upload import Upload
 
 from tests.lms import formats
 from tests.lms.formats import INES, JOSS, LAN, OTHER_SAM, SAM, labelled
@@ -298,7 +298,7 @@ def test_bad_input_is_refused_in_a_line_or_two(instructor):
 
 
 def test_every_command_refuses_a_newer_course(instructor):
-    (instructor.root / "rnn-course.json").write_text(json.dumps({"format": 2}), encoding="utf-8")
+    (instructor.root / "rnn-course.json").write_text(json.dumps({"format": 99}), encoding="utf-8")
     collect = ["collect", "ch05", "d.zip", "--roster", "r.csv"]
     for command in (collect, ["export", "--out", "g.csv"], ["feedback"], ["report"]):
         assert "newer rnn-course" in instructor.run(*command, status=2)

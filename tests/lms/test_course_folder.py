@@ -6,7 +6,7 @@ import stat
 from pathlib import Path
 
 import pytest
-from rnn_grader._course import write_file
+from rnn_grader.course.folder import write_file
 
 from tests.lms.conftest import QUESTIONS
 from tests.lms.formats import INES

@@ -12,7 +12,7 @@ import pytest
 from nbconvert import HTMLExporter
 from nbgrader.server_extensions.formgrader import handlers
 from playwright.sync_api import expect
-from rnn_grader._stock.formgrader import configure
+from rnn_grader.marking.formgrader import configure
 from traitlets.config import Config
 
 from tests.lms.conftest import QUESTIONS

@@ -9,9 +9,9 @@ from docutils.nodes import make_id
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from rnn_grader._keys import build_key
-from rnn_grader._lms.outline import Item, Outline
-from rnn_grader._pages.prose import prose
-from rnn_grader._pages.rendering import section_link
+from rnn_grader.course.outline import Item, Outline
+from rnn_grader.pages.prose import prose
+from rnn_grader.pages.rendering import section_link
 from rnn_grader.specs import SPECS
 
 from rnn_course._chapter import CHAPTERS

@@ -7,10 +7,10 @@ from datetime import datetime
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from rnn_grader._lms.columns import find_column
-from rnn_grader._lms.roster import read_roster
-from rnn_grader._lms.table import read_table
-from rnn_grader._lms.times import parse_time
+from rnn_grader.lms.columns import find_column
+from rnn_grader.lms.roster import read_roster
+from rnn_grader.lms.table import read_table
+from rnn_grader.lms.times import parse_time
 
 from rnn_kit._errors import UserError
 from tests.lms import formats

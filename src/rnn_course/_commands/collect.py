@@ -28,12 +28,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from rnn_grader._course import Course
-    from rnn_grader._lms.collect import collect
-    from rnn_grader._settings import find_zone
-    from rnn_grader._wording import count, some, warn
+    from rnn_grader.collect.collecting import collect
+    from rnn_grader.course.settings import find_zone
+    from rnn_grader.upgrade import open_course
+    from rnn_grader.wording import count, some, warn
 
-    course = Course.open(args.course)
+    course = open_course(args.course)
     zone = find_zone(args.timezone) if args.timezone else None
     done = collect(course, args.chapter, args.download, args.roster, zone)
     outcomes = ", ".join(f"{number} {what}" for what, number in sorted(done.outcomes.items()))

@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from rnn_grader._course import Course
+    from rnn_grader.course.folder import Course
 
     from rnn_course._cli import main
     from rnn_course._commands.book import serve_command

@@ -30,12 +30,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from rnn_grader._course import Course
-    from rnn_grader._lms.export import export
-    from rnn_grader._lms.filling import fill
-    from rnn_grader._wording import warn
+    from rnn_grader.scores.export import export
+    from rnn_grader.scores.filling import fill
+    from rnn_grader.upgrade import open_course
+    from rnn_grader.wording import warn
 
-    course = Course.open(args.course)
+    course = open_course(args.course)
     if args.out_of is not None and not 0 < args.out_of < math.inf:
         raise UserError("--out-of must be a number above 0.")
     if args.into:

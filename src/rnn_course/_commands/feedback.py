@@ -15,12 +15,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from rnn_grader._course import Course
-    from rnn_grader._lms.sheet import chapters_in_use
-    from rnn_grader._pages.feedback import refresh
-    from rnn_grader._wording import count, warn
+    from rnn_grader.pages.feedback import refresh
+    from rnn_grader.scores.sheet import chapters_in_use
+    from rnn_grader.upgrade import open_course
+    from rnn_grader.wording import count, warn
 
-    course = Course.open(args.course)
+    course = open_course(args.course)
     chapters = chapters_in_use(course, args.chapter)
     if not chapters:
         print("Nothing has been handed in yet, so there is no feedback.")

@@ -28,8 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from rnn_grader._course import Course
-    from rnn_grader._grading.run import grade
+    from rnn_grader.grade.run import grade
+    from rnn_grader.upgrade import open_course
 
-    grade(Course.open(args.course), args.chapter, args.jobs, args.scheduler)
+    grade(open_course(args.course), args.chapter, args.jobs, args.scheduler)
     return 0

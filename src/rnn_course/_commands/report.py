@@ -12,8 +12,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from rnn_grader._course import Course
-    from rnn_grader._pages.report import write_report
+    from rnn_grader.pages.report import write_report
+    from rnn_grader.upgrade import open_course
 
-    print(f"Wrote {write_report(Course.open(args.course))}")
+    print(f"Wrote {write_report(open_course(args.course))}")
     return 0

@@ -1,0 +1,1 @@
+"""A course on disk: its folder, settings, people, gradebook and results."""

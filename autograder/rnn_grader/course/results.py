@@ -1,0 +1,64 @@
+"""The record of one graded submission: all that the gradebook has no column for."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from rnn_grader.course.folder import Course, write_file
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """The automatic result of one exercise. Only the score comes from the hidden cases."""
+
+    status: str  # The checker's: passed, failed, not_started, or broken, which has no score.
+    score: float
+    max_score: float
+    message: str
+    mistake: str | None = None
+    limit: str | None = None  # time, memory, output, disk, threads, exit, input or crash.
+    code: str = ""
+    waits: str = ""  # Why a person must score it: a sentence. `score` is then what it has so far.
+
+
+@dataclass(frozen=True)
+class Result:
+    """What grading found. An unreadable submission has a cause, and no exercises or answers."""
+
+    student: str
+    chapter: str
+    status: Literal["graded", "unreadable"]
+    cause: str = ""
+    file: str = ""  # The notebook that was graded, relative to the submission's folder.
+    timestamp: str | None = None  # ISO 8601 in UTC, from timestamp.txt.
+    repairs: list[str] = field(default_factory=list)
+    exercises: dict[str, Exercise] = field(default_factory=dict)
+    answers: dict[str, str] = field(default_factory=dict)  # Markdown; empty when there is none.
+    fingerprint: str = ""  # Of everything that the result depends on.
+
+
+def save_result(course: Course, result: Result) -> None:
+    """Store a record in place of the student's earlier one."""
+    path = course.results(result.chapter) / f"{result.student}.json"
+    write_file(path, json.dumps(result, default=vars))
+
+
+def load_result(course: Course, student: str, chapter: str) -> Result | None:
+    """Return a student's record, or None if there is no whole one."""
+    return _read(course.results(chapter) / f"{student}.json")
+
+
+def load_results(course: Course, chapter: str) -> Iterator[Result]:
+    """Yield a chapter's records, one at a time, in the order of their file names."""
+    return filter(None, map(_read, sorted(course.results(chapter).glob("*.json"))))
+
+
+def _read(path: Path) -> Result | None:
+    try:
+        record = json.loads(path.read_bytes())
+        exercises = {name: Exercise(**entry) for name, entry in record.pop("exercises").items()}
+        return Result(**record, exercises=exercises)
+    except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
+        return None  # A damaged record is made again by the next grading.

@@ -1,0 +1,88 @@
+"""Where jobs run: processes on this machine, or a Dask cluster. Both are plain executors."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass
+
+import loky
+import psutil
+
+from rnn_grader.course.limits import ONE_THREAD
+from rnn_kit._errors import UserError
+
+_CONNECT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Pool:
+    """An executor, and how many jobs it can run at once, which may change on a cluster."""
+
+    executor: Executor
+    size: Callable[[], int]
+
+
+def open_pool(jobs: int | None, scheduler: str | None) -> AbstractContextManager[Pool]:
+    """Return `jobs` local workers, one a core by default, or the cluster at `scheduler`."""
+    return _cluster(scheduler, jobs) if scheduler else _local(jobs or loky.cpu_count())
+
+
+@contextmanager
+def _local(jobs: int) -> Iterator[Pool]:
+    executor = loky.ProcessPoolExecutor(
+        jobs, initializer=_follow, initargs=(os.getpid(),), env=ONE_THREAD
+    )
+    try:
+        yield Pool(executor, lambda: jobs)
+    except loky.BrokenProcessPool:
+        raise UserError(
+            "A grading process was killed, perhaps for lack of memory. Run the command again, "
+            "with fewer --jobs: it goes on from where it stopped."
+        ) from None
+    except BaseException:
+        for worker in executor._processes.copy().values():
+            worker.terminate()  # Not its descendants: the sandbox's server clears up, then ends.
+        raise
+    finally:
+        executor.shutdown()
+
+
+def _follow(grader: int) -> None:
+    """Make a worker end when the grader does, even if it is killed, and leave Ctrl+C to it."""
+
+    def wait() -> None:
+        with suppress(psutil.Error):
+            process = psutil.Process(grader)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait, daemon=True).start()
+
+
+@contextmanager
+def _cluster(address: str, jobs: int | None) -> Iterator[Pool]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise UserError("--scheduler needs Dask: pip install 'rnn-course[cluster]'") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise UserError(f"There is no Dask scheduler at {address}: {error}") from None
+    with client:
+        if not client.nthreads():
+            print(f"Waiting for a worker to join {address}.", flush=True)
+        executor = client.get_executor(pure=False)
+        try:
+            yield Pool(executor, lambda: jobs or max(1, sum(client.nthreads().values())))
+        except (CancelledError, KilledWorker, ModuleNotFoundError) as error:
+            raise UserError(
+                f"The cluster at {address} failed: {error!r}.\nEach worker needs rnn-course. Run "
+                "the command again: it goes on from where it stopped."
+            ) from None

@@ -1,0 +1,41 @@
+"""Whether a stored result still stands for what is in `submitted/`."""
+
+import hashlib
+from dataclasses import replace
+
+from rnn_grader.course.files import Files, Unreadable, read_folder
+from rnn_grader.course.folder import Course
+from rnn_grader.course.results import Result, load_results
+from rnn_grader.course.settings import load_settings
+from rnn_grader.grade.assignment import Assignment
+
+
+def read_submission(course: Course, assignment: Assignment, student: str) -> tuple[Result, Files]:
+    """Return a submission's files, and a result that has only its fingerprint so far.
+
+    If even the files cannot be read, the result has the cause, and is final.
+    """
+    blank = Result(student, assignment.chapter, "unreadable")
+    digest = hashlib.sha256(assignment.digest.encode())
+    try:
+        files = read_folder(course.submitted(student, assignment.chapter), assignment.limits)
+    except Unreadable as fault:
+        files, blank = {}, replace(blank, cause=str(fault))
+    digest.update(ascii([blank.cause, {name: len(data) for name, data in files.items()}]).encode())
+    for data in files.values():
+        digest.update(data)
+    return replace(blank, fingerprint=digest.hexdigest()), files
+
+
+def stale_students(course: Course, chapter: str) -> set[str]:
+    """Return those who have no result, or one from before a change of files, keys or limits."""
+    students = set(course.students(chapter))
+    stored = {result.student: result.fingerprint for result in load_results(course, chapter)}
+    if not stored:
+        return students
+    assignment = Assignment.load(course, chapter, load_settings(course.root).limits)
+    return {
+        student
+        for student in students
+        if stored.get(student) != read_submission(course, assignment, student)[0].fingerprint
+    }

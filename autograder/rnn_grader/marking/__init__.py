@@ -1,0 +1,1 @@
+"""The marker's page in nbgrader's formgrader."""

@@ -1,0 +1,80 @@
+"""A page for each student that stands alone: marks, comments and hints.
+
+It is made from the result record and the gradebook, and neither holds a hidden case or a solution.
+"""
+
+import io
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from rnn_grader.course.filenames import safe_name
+from rnn_grader.course.folder import Course, write_file
+from rnn_grader.course.results import Result
+from rnn_grader.pages.prose import prose
+from rnn_grader.pages.rendering import render, section_link
+from rnn_grader.scores.sheet import read_sheet
+from rnn_grader.scores.standing import Scorer, Standing
+
+
+class FeedbackWriter:
+    """Writes a chapter's pages. It reads the settings and the manual marks once."""
+
+    def __init__(self, course: Course, chapter: str) -> None:
+        self.scorer = Scorer(course, chapter)
+        outline, book = self.scorer.outline, self.scorer.settings.book
+        # A path on the instructor's disk would lead a student nowhere.
+        published = outline.items if book.startswith("http") else []
+        self._links = {item.name: section_link(book, outline, item) for item in published}
+        self._prompts = {item.name: prose(item.prompt) for item in outline.items}
+
+    def write(self, result: Result) -> None:
+        """Write the page of a submission that has just been graded."""
+        self.write_standing(self.scorer.standing(result.student, result))
+
+    def write_standing(self, standing: Standing) -> Path:
+        """Write a student's page, and return where it is."""
+        page = render(
+            "feedback.html",
+            standing=standing,
+            scorer=self.scorer,
+            when=self.scorer.settings.when,
+            links=self._links,
+            prompts=self._prompts,
+        )
+        path = self.scorer.course.feedback(standing.person.id, self.scorer.chapter)
+        write_file(path, page)
+        return path
+
+
+@dataclass(frozen=True)
+class Refreshed:
+    """How many pages a chapter has, their zip, and what to know before sending them."""
+
+    pages: int
+    archive: Path
+    warnings: list[str]
+
+
+def refresh(course: Course, chapter: str) -> Refreshed:
+    """Write the page of everyone who handed in a chapter, and one zip of them all."""
+    with course.lock():
+        sheet = read_sheet(course, chapter)
+        sheet.require_graded()
+        writer = FeedbackWriter(course, chapter)
+        standings = [each for each in sheet.standings if each.status != "missing"]
+        archive = course.root / "feedback" / f"{chapter}.zip"
+        with zipfile.ZipFile(zipped := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as pages:
+            for standing in standings:
+                pages.write(writer.write_standing(standing), _name_in_zip(standing, chapter))
+        write_file(archive, zipped.getvalue())
+    return Refreshed(len(standings), archive, sheet.warnings())
+
+
+def _name_in_zip(standing: Standing, chapter: str) -> str:
+    person = standing.person
+    if participant := person.keys.get(f"moodle {chapter}"):
+        # Moodle hands out a zip of feedback files that are named as its download was.
+        name = safe_name(person.name).replace("_", " ")
+        return f"{name}_{participant}_assignsubmission_file_{chapter}-feedback.html"
+    return f"{person.id}-{chapter}.html"

@@ -1,0 +1,104 @@
+"""A notebook file as a list of plain cells, whichever program saved it."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from rnn_grader.course.files import Unreadable
+from rnn_grader.course.text import decode
+
+_MOST_CELLS = 2000
+_MOST_CHARACTERS = 500_000
+_MOST_BRACKETS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Cell:
+    """What we keep of a cell. `ids` are the names that it claims, the most telling first."""
+
+    kind: str  # code, markdown or raw.
+    source: str
+    ids: tuple[str, ...] = ()
+    attachments: dict[str, dict[str, str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """A file's cells, the chapter that its metadata names, and what was odd about the file."""
+
+    cells: list[Cell]
+    chapter: str | None
+    notes: list[str]
+
+
+def parse(name: str, data: bytes) -> Parsed:
+    """Return what a notebook file holds, or raise Unreadable."""
+    text = decode(data).strip()
+    if not text:
+        raise Unreadable(f"{name} is empty")
+    if not text.startswith("{"):
+        kind = {"<": "a web page", "%": "a PDF file"}.get(text[0], "some other kind of file")
+        raise Unreadable(f"{name} is {kind}, not a notebook")
+    if len(text) > _MOST_BRACKETS and text.count("[") + text.count("{") > _MOST_BRACKETS:
+        raise Unreadable(f"{name} holds too much saved output: clear it")
+    try:
+        notebook = json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise Unreadable(f"{name} is cut short or damaged: its JSON breaks{where}") from None
+    cells = _at(notebook, "cells") or _at(notebook, "worksheets", 0, "cells")  # Formats 4 and 3.
+    if not isinstance(cells, list) or not cells:
+        raise Unreadable(f"{name} holds no notebook cells")
+    if len(cells) > _MOST_CELLS:
+        raise Unreadable(f"{name} has more than {_MOST_CELLS} cells")
+    plain = [_cell(cell) for cell in cells if isinstance(cell, dict)]
+    if sum(len(cell.source) for cell in plain if cell.kind == "code") > _MOST_CHARACTERS:
+        raise Unreadable(f"{name} has more than {_MOST_CHARACTERS:,} characters of code")
+    chapter = _at(notebook, "metadata", "rnn_course", "chapter")
+    notes = [] if text.encode() == data.strip() else ["The file's encoding was not plain UTF-8."]
+    graded = [cell for cell in cells if _at(cell, "metadata", "nbgrader")]
+    if not graded:
+        notes.append("The cells had lost nbgrader's metadata, which was restored.")
+    elif any("skip-execution" in str(_at(cell, "metadata", "tags")) for cell in graded):
+        notes.append("Graded cells were tagged skip-execution, and were run all the same.")
+    return Parsed(plain, _text(chapter)[:20] or None, notes)
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    kind = cell.get("cell_type", "code")
+    claims = [("metadata", "nbgrader", "grade_id"), ("id",), ("metadata", "id")]
+    return Cell(
+        kind if kind in ("code", "markdown") else "raw",
+        _text(cell.get("source", cell.get("input"))),
+        tuple(name for path in claims if isinstance(name := _at(cell, *path), str)),
+        _pictures(cell.get("attachments")),
+    )
+
+
+def _pictures(attachments: Any) -> dict[str, dict[str, str]]:
+    if not isinstance(attachments, dict):
+        return {}
+    return {
+        _text(name): {kind: _text(bundle[kind])}
+        for name, bundle in attachments.items()
+        for kind in ("image/png", "image/jpeg", "image/gif")
+        if _at(bundle, kind)
+    }
+
+
+def _text(lines: Any) -> str:
+    """Join a notebook's multi-line string, as text that can be written out again."""
+    parts = lines if isinstance(lines, list) else [lines]
+    text = "".join([part for part in parts if isinstance(part, str)])
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return (text if text.isascii() else text.encode(errors="replace").decode()).replace("\0", "")
+
+
+def _at(value: Any, *path: str | int) -> Any:
+    try:
+        for key in path:
+            value = value[key]
+    except (LookupError, TypeError):
+        return None
+    return value

@@ -1,0 +1,68 @@
+"""The program that sandboxes start from. It holds NumPy and the checker, and no course data."""
+
+import contextlib
+import gc
+import importlib
+import json
+import os
+import signal
+import socket
+import sys
+
+from rnn_grader.sandbox import child, guards
+from rnn_grader.sandbox.folders import remove_tree
+from rnn_grader.sandbox.landlock import Confinement
+
+# Honest notebooks and the guards import these, and each child would otherwise pay for it.
+_WARM = ("collections", "copy", "dataclasses", "itertools", "math", "resource")
+
+
+def main() -> None:
+    """Be one child, or fork children for as long as the grader is there to ask for them."""
+    setup = json.loads(sys.argv.pop())
+    files = guards.prepare(setup["readable"], setup["home"])
+    if not setup["forking"]:
+        requests, replies = os.dup(0), os.dup(1)
+        _become_child(files, requests, replies, os.dup(2))
+    for module in _WARM:
+        importlib.import_module(module)
+    with contextlib.suppress(ConnectionError), socket.socket(fileno=0) as grader:
+        while _fork_one(files, grader):
+            pass
+    remove_tree(setup["home"])
+
+
+def _fork_one(files: Confinement | None, grader: socket.socket) -> bool:
+    modules, handles, _, _ = socket.recv_fds(grader, 1000, 3)
+    if not modules:
+        return False
+    for module in json.loads(modules):
+        with contextlib.suppress(ImportError):
+            importlib.import_module(module)
+    gc.freeze()  # A collection in the child would copy every page that holds an object.
+    if (pid := os.fork()) == 0:
+        _become_child(files, *handles)
+    try:
+        for handle in handles:
+            os.close(handle)
+        grader.send(str(pid).encode())
+        grader.recv(1)  # The word to stop the child, or the grader's own end.
+    finally:
+        for kill in (os.kill, os.killpg):
+            with contextlib.suppress(ProcessLookupError):
+                kill(pid, signal.SIGKILL)
+        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    grader.send(str(status).encode())
+    return True
+
+
+def _become_child(files: Confinement | None, requests: int, replies: int, output: int) -> None:
+    try:
+        if sys.platform != "win32":
+            os.setsid()
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(output, 1)
+        os.dup2(output, 2)
+        child.serve(files, os.fdopen(requests, "rb"), os.fdopen(replies, "wb"))
+    finally:
+        os._exit(1)

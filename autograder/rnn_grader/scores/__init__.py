@@ -1,0 +1,1 @@
+"""Where each student stands, and grades on their way to the LMS."""

@@ -1,0 +1,106 @@
+"""Grades as our own CSV: a row for each student and chapter."""
+
+import csv
+import io
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from rnn_grader.course.folder import Course, write_file
+from rnn_grader.scores.sheet import Sheet, chapters_in_use, read_sheet
+from rnn_grader.scores.standing import Standing, points
+from rnn_grader.wording import count
+from rnn_kit._errors import UserError
+
+_TABLES = (".csv", ".tsv", ".xls")  # Blackboard calls its tab-separated text .xls.
+_COLUMNS = (
+    *("student_id", "assignment", "status", "score", "max_score", "name", "email"),
+    *("submitted_at", "late", "days_late", "score_before_penalty", "penalty_percent", "note"),
+)
+
+
+@dataclass(frozen=True)
+class Exported:
+    """A line that says what was written, and what to know before using it."""
+
+    summary: str
+    warnings: list[str]
+
+
+def graded_sheets(course: Course, chapter: str | None) -> list[Sheet]:
+    """Return the sheet of `chapter`, or of each chapter in use, provided that all is graded."""
+    sheets = [read_sheet(course, name) for name in chapters_in_use(course, chapter)]
+    for sheet in sheets:
+        sheet.require_graded()
+    return sheets
+
+
+def export(course: Course, chapter: str | None, out: Path) -> Exported:
+    """Write the grades of one chapter, or of all that are in use."""
+    sheets = graded_sheets(course, chapter)
+    text = io.StringIO()
+    writer = csv.DictWriter(text, _COLUMNS)
+    writer.writeheader()
+    writer.writerows(_row(sheet, each) for sheet in sheets for each in sheet.standings)
+    save(course, out, text.getvalue().encode(errors="replace"))
+    tally = Counter(each.status for sheet in sheets for each in sheet.standings)
+    parts = ", ".join(f"{number} {status}" for status, number in sorted(tally.items()))
+    summary = (
+        f"Wrote {count(tally.total(), 'row')} to {out}: {parts or 'nothing is collected yet'}."
+    )
+    return Exported(summary, [line for sheet in sheets for line in sheet.warnings()])
+
+
+def save(course: Course, out: Path, content: bytes) -> None:
+    """Write the file that --out names."""
+    if out.is_dir():
+        raise UserError(f"{out} is a folder. Name a file, such as {out / 'grades.csv'}.")
+    if (
+        out.is_file()
+        and out.resolve().is_relative_to(course.root)
+        and out.suffix.lower() not in _TABLES
+    ):
+        raise UserError(f"{out} is part of the course. Name another file, such as grades.csv.")
+    if out.is_symlink() or (out.exists() and not out.is_file()):
+        out.write_bytes(content)  # A link, a pipe or a device must not be replaced by a file.
+    else:
+        write_file(out, content)
+
+
+def _row(sheet: Sheet, standing: Standing) -> dict[str, str]:
+    person = standing.person
+    judged = bool(standing.submitted and standing.due)
+    late = "yes" if standing.late else "no" if judged else ""
+    return {
+        "student_id": _text(person.id),
+        "assignment": sheet.scorer.chapter,
+        "status": standing.status,
+        "score": points(standing.score),
+        "max_score": points(sheet.scorer.max_score),
+        "name": _text(person.name),
+        "email": _text(person.keys.get("email", "")),
+        "submitted_at": f"{standing.submitted:%Y-%m-%dT%H:%M:%SZ}" if standing.submitted else "",
+        "late": late,
+        "days_late": str(standing.days_late) if judged else "",
+        "score_before_penalty": points(standing.earned),
+        "penalty_percent": points(standing.percent_off) if standing.lines else "",
+        "note": _text(" ".join(_notes(sheet, standing))),
+    }
+
+
+def _notes(sheet: Sheet, standing: Standing) -> list[str]:
+    notes = [f"Unreadable: {standing.cause}."] if standing.cause else []
+    if standing.unmarked:
+        notes.append(f"Unmarked: {', '.join(standing.unmarked)}.")
+    if standing.flagged_late:
+        notes.append("The LMS says late and gives no time: no penalty is taken here.")
+    if standing.extended:
+        notes.append("Has an extension.")
+    if sheet.may_have_sent(standing.person):
+        notes.append("A file that may be theirs was not collected.")
+    return notes
+
+
+def _text(value: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value

@@ -1,0 +1,118 @@
+"""The whole class in one chapter, as export, feedback and the report see it."""
+
+from dataclasses import dataclass
+
+from rnn_grader.collect.ledger import load_ledger
+from rnn_grader.course.folder import Course
+from rnn_grader.course.outline import read_outline
+from rnn_grader.course.people import Person
+from rnn_grader.course.results import load_result
+from rnn_grader.grade.stale import stale_students
+from rnn_grader.lms.upload import Unplaced
+from rnn_grader.scores.standing import Scorer, Standing
+from rnn_grader.wording import count, some, suggestion
+from rnn_kit._errors import UserError
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Every student's standing, in order of id, and the files that collect left out."""
+
+    scorer: Scorer
+    standings: list[Standing]
+    unplaced: list[Unplaced]
+
+    def having(self, status: str) -> list[Standing]:
+        """Return the standings with this status."""
+        return [each for each in self.standings if each.status == status]
+
+    def may_have_sent(self, person: Person) -> bool:
+        """Say whether a file that was left out may be this student's."""
+        return any(person.id in each.candidates for each in self.unplaced)
+
+    def tried_before(self, person: Person) -> bool:
+        """Say whether a student has another attempt than the one that was graded."""
+        return self.scorer.course.attempts(person.id, self.scorer.chapter).is_dir()
+
+    def require_graded(self) -> None:
+        """Refuse to go on with a grade that is not of the files and the keys as they are now."""
+        if waiting := self.having("ungraded"):
+            raise UserError(
+                f"{self.scorer.chapter} has {count(len(waiting), 'submission')} not yet graded, or "
+                f"changed since: {_who(waiting)}.\nRun `rnn-course grade` first."
+            )
+
+    def warnings(self) -> list[str]:
+        """Return what the instructor should know before these grades go out."""
+        found = []
+        if waiting := self.having("needs_marking"):
+            answers = count(sum(len(each.unmarked) for each in waiting), "answer")
+            found.append(
+                f"{answers} unmarked (0 for now), or changed since marking: {_who(waiting)}."
+            )
+        if unreadable := self.having("unreadable"):
+            found.append(f"Unreadable, so given no score: {_who(unreadable)}.")
+        if retried := [each for each in unreadable if self.tried_before(each.person)]:
+            found.append(f"Of those, these have an earlier attempt in attempts/: {_who(retried)}.")
+        if flagged := [each for each in self.standings if each.flagged_late]:
+            found.append(f"Late with no time, so the penalty is left to the LMS: {_who(flagged)}.")
+        if self.unplaced:
+            left = some([each.path for each in self.unplaced])
+            found.append(f"Left out by collect, and not settled since: {left}.")
+        graded = {cell for marks in self.scorer.marks.values() for cell in marks.grades}
+        if own := graded - {item.graded_cell for item in self.scorer.outline.items}:
+            found.append(f"Graded cells of your own are not counted: {some(sorted(own))}.")
+        settings, chapter = self.scorer.settings, self.scorer.chapter
+        for key in settings.extensions.get("all", {}) | settings.extensions.get(chapter, {}):
+            if len(people := self.scorer.directory.called(key)) != 1:
+                whom = " or ".join(map(str, people)) or "nobody on the roster"
+                found.append(f"The extension for {key} is not applied: that is {whom}.")
+        if settings.late.percent_per_day and chapter not in settings.due:
+            found.append("There is a late policy, but no due date under [due] in course.toml.")
+        return [f"{chapter}: {line}" for line in found]
+
+
+def chapters_in_use(course: Course, only: str | None = None) -> list[str]:
+    """Return `only`, or else the chapters that have been collected or have submissions."""
+    return [
+        chapter
+        for chapter in course.chapters(only)
+        if only or course.students(chapter) or load_ledger(course, chapter).expected
+    ]
+
+
+def read_sheet(course: Course, chapter: str) -> Sheet:
+    """Return the sheet of those on the chapter's rosters, and of anyone else who handed it in."""
+    scorer = Scorer(course, chapter)
+    _check_points(scorer)
+    ledger = load_ledger(course, chapter)
+    handed_in = set(course.students(chapter))
+    stale = stale_students(course, chapter)
+    standings = []
+    for student in sorted(handed_in.union(ledger.expected or scorer.directory.people)):
+        result = load_result(course, student, chapter)
+        if student not in handed_in:
+            standings.append(Standing(scorer.person(student), "missing"))
+        elif student in stale if result else student not in scorer.marks:
+            standings.append(Standing(scorer.person(student), "ungraded"))
+        else:
+            standings.append(scorer.standing(student, result))
+    aliases = scorer.settings.aliases
+    left = [u for files in ledger.unplaced.values() for u in files if aliases.get(u.key) != ""]
+    return Sheet(scorer, standings, left)
+
+
+def _check_points(scorer: Scorer) -> None:
+    """A misspelt name would leave a faulty exercise counting, in silence."""
+    if unknown := set(scorer.settings.points) - {item.name for item in scorer.outline.items}:
+        course = scorer.course
+        names = {item.name for c in course.chapters() for item in read_outline(course, c).items}
+        for name in sorted(unknown - names):
+            raise UserError(
+                f"{course.settings}: [points] names {name}, which is no exercise or question of "
+                f"this course.{suggestion(name, names)}"
+            )
+
+
+def _who(standings: list[Standing]) -> str:
+    return some([str(each.person) for each in standings])
