@@ -22,6 +22,9 @@ class Arrival:
     doubts: list[str] = field(default_factory=list)  # What a person must settle first.
     notes: list[str] = field(default_factory=list)  # Worth saying, and holds nothing up.
     left_out: list[str] = field(default_factory=list)  # Their files that were not taken, and why.
+    # The path, in a zip of feedback, by which Canvas or Moodle pairs a page with this student.
+    feedback_name: str = ""
+    earlier: int = 0  # How many other attempts of theirs are in `attempts/`.
 
 
 @dataclass(frozen=True)
