@@ -19,7 +19,7 @@ class Exercise:
     message: str
     mistake: str | None = None
     limit: str | None = None  # time, memory, output, disk, threads, exit, input or crash.
-    code: str = ""
+    code: str = ""  # The answer, after the helpers that it uses.
     waits: str = ""  # Why a person must score it: a sentence. `score` is then what it has so far.
 
 
@@ -36,7 +36,11 @@ class Result:
     repairs: list[str] = field(default_factory=list)
     exercises: dict[str, Exercise] = field(default_factory=dict)
     answers: dict[str, str] = field(default_factory=dict)  # Markdown; empty when there is none.
-    fingerprint: str = ""  # Of everything that the result depends on.
+    # By question, by the name that the answer uses, and by media type; in base64.
+    pictures: dict[str, dict[str, dict[str, str]]] = field(default_factory=dict)
+    files: str = ""  # A digest of the files that were handed in.
+    fingerprint: str = ""  # Of those, and of the notebooks, keys and limits that graded them.
+    grader: str = ""  # A digest of the code that graded them.
 
 
 def save_result(course: Course, result: Result) -> None:
