@@ -6,6 +6,7 @@ import stat
 from pathlib import Path
 
 import pytest
+from nbgrader.api import Grade, Gradebook
 from rnn_grader.course.folder import write_file
 
 from tests.lms.conftest import QUESTIONS
@@ -45,12 +46,13 @@ def test_damaged_records_are_made_again(graded, damage):
 
 
 def test_graded_cells_that_are_not_counted_are_named(graded):
-    edit_source(graded, lambda cells: cells.pop(f"{QUESTIONS[0]}-question"))
-    for record in graded.root.glob("results/ch05/*.json"):
-        record.unlink()
-    (graded.root / "submitted/0070006/ch05").rename(graded.root.parent / "unreadable")
+    with Gradebook(f"sqlite:///{graded.root / 'gradebook.db'}") as book:
+        own = book.add_grade_cell("own", "ch05", "ch05", max_score=1, cell_type="code")
+        notebook = book.find_submission_notebook("ch05", "ch05", INES.number)
+        book.db.add(Grade(cell=own, notebook=notebook))
+        book.db.commit()
     graded.grades()
-    assert f"not counted: {QUESTIONS[0]}." in graded.said
+    assert "not counted: own." in graded.said
 
 
 def test_a_hidden_folder_is_no_student(instructor):

@@ -101,12 +101,9 @@ def test_a_resubmission_is_graded_before_export_and_a_changed_answer_marked_agai
     assert QUESTIONS[0] in row["note"] and QUESTIONS[1] not in row["note"]
 
 
-def test_the_gradebook_alone_is_enough_as_after_stock_autograde(graded):
-    before = graded.grades()
+def test_the_gradebook_alone_is_no_grade_as_after_stock_autograde(graded):
     shutil.rmtree(graded.root / "results")
-    shutil.rmtree(graded.root / "submitted" / "0070006")
-    after = graded.grades()
-    assert all(before[s.number] == after[s.number] for s in formats.CLASS)
+    assert "rnn-course grade" in graded.run("export", "--out", graded.root / "g.csv", status=2)
 
 
 def test_canvas_with_semicolons_two_assignments_and_an_excused_student(graded):

@@ -49,8 +49,11 @@ class Course:
 
     @contextmanager
     def lock(self) -> Iterator[None]:
-        """Hold the right to change the course. The system frees it if the holder is killed."""
-        lock = FileLock(self.root / ".lock")
+        """Hold the right to change the course. The system frees it if the holder is killed.
+
+        A thread that holds it may take it again.
+        """
+        lock = FileLock(self.root / ".lock", is_singleton=True)
         try:
             lock.acquire(timeout=0)
         except Timeout:

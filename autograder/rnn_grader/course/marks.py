@@ -29,6 +29,11 @@ class Grade:
     extra: float | None = None
     needs_marking: bool = False
 
+    def outdated(self, comment: str | None) -> bool:
+        """Say whether the work has changed under a mark, extra credit or `comment`."""
+        scored = self.manual is not None or (self.automatic is not None and (self.extra or comment))
+        return bool(self.needs_marking and scored)
+
 
 @dataclass
 class Marks:

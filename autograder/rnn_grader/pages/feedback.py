@@ -8,13 +8,13 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from rnn_grader.course.filenames import safe_name
 from rnn_grader.course.folder import Course, write_file
 from rnn_grader.course.results import Result
 from rnn_grader.pages.prose import prose
 from rnn_grader.pages.rendering import render, section_link
+from rnn_grader.scores.scorer import Scorer
 from rnn_grader.scores.sheet import read_sheet
-from rnn_grader.scores.standing import Scorer, Standing
+from rnn_grader.scores.standing import Standing
 
 
 class FeedbackWriter:
@@ -72,9 +72,4 @@ def refresh(course: Course, chapter: str) -> Refreshed:
 
 
 def _name_in_zip(standing: Standing, chapter: str) -> str:
-    person = standing.person
-    if participant := person.keys.get(f"moodle {chapter}"):
-        # Moodle hands out a zip of feedback files that are named as its download was.
-        name = safe_name(person.name).replace("_", " ")
-        return f"{name}_{participant}_assignsubmission_file_{chapter}-feedback.html"
-    return f"{person.id}-{chapter}.html"
+    return standing.arrival.feedback_name or f"{standing.person.id}-{chapter}.html"

@@ -29,7 +29,8 @@ class Exported:
 
 def graded_sheets(course: Course, chapter: str | None) -> list[Sheet]:
     """Return the sheet of `chapter`, or of each chapter in use, provided that all is graded."""
-    sheets = [read_sheet(course, name) for name in chapters_in_use(course, chapter)]
+    with course.lock():
+        sheets = [read_sheet(course, name) for name in chapters_in_use(course, chapter)]
     for sheet in sheets:
         sheet.require_graded()
     return sheets
@@ -92,6 +93,9 @@ def _notes(sheet: Sheet, standing: Standing) -> list[str]:
     notes = [f"Unreadable: {standing.cause}."] if standing.cause else []
     if standing.unmarked:
         notes.append(f"Unmarked: {', '.join(standing.unmarked)}.")
+    notes += standing.causes + standing.arrival.left_out
+    if standing.untimed:
+        notes.append("No time of handing in is known.")
     if standing.flagged_late:
         notes.append("The LMS says late and gives no time: no penalty is taken here.")
     if standing.extended:

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 
-from rnn_grader.collect.ledger import load_ledger
+from rnn_grader.collect.arrivals import derive
 from rnn_grader.course.folder import Course
 from rnn_grader.course.outline import read_outline
 from rnn_grader.course.people import Person
 from rnn_grader.course.results import load_result
 from rnn_grader.grade.stale import stale_students
 from rnn_grader.lms.upload import Unplaced
-from rnn_grader.scores.standing import Scorer, Standing
+from rnn_grader.scores.scorer import Scorer
+from rnn_grader.scores.standing import Standing
 from rnn_grader.wording import count, some, suggestion
 from rnn_kit._errors import UserError
 
@@ -30,10 +31,6 @@ class Sheet:
         """Say whether a file that was left out may be this student's."""
         return any(person.id in each.candidates for each in self.unplaced)
 
-    def tried_before(self, person: Person) -> bool:
-        """Say whether a student has another attempt than the one that was graded."""
-        return self.scorer.course.attempts(person.id, self.scorer.chapter).is_dir()
-
     def require_graded(self) -> None:
         """Refuse to go on with a grade that is not of the files and the keys as they are now."""
         if waiting := self.having("ungraded"):
@@ -45,20 +42,29 @@ class Sheet:
     def warnings(self) -> list[str]:
         """Return what the instructor should know before these grades go out."""
         found = []
-        if waiting := self.having("needs_marking"):
+        if waiting := [each for each in self.standings if each.unmarked]:
             answers = count(sum(len(each.unmarked) for each in waiting), "answer")
-            found.append(
-                f"{answers} unmarked (0 for now), or changed since marking: {_who(waiting)}."
-            )
+            found.append(f"{answers} unmarked, or changed since marking: {_who(waiting)}.")
+        if held := [each for each in self.having("needs_marking") if each.causes]:
+            causes = [f"{each.person}: {' '.join(each.causes).removesuffix('.')}" for each in held]
+            found.append(f"Waiting for you: {some(causes)}.")
         if unreadable := self.having("unreadable"):
             found.append(f"Unreadable, so given no score: {_who(unreadable)}.")
-        if retried := [each for each in unreadable if self.tried_before(each.person)]:
+        if retried := [each for each in unreadable if each.arrival.earlier]:
             found.append(f"Of those, these have an earlier attempt in attempts/: {_who(retried)}.")
         if flagged := [each for each in self.standings if each.flagged_late]:
             found.append(f"Late with no time, so the penalty is left to the LMS: {_who(flagged)}.")
+        untimed = [each for each in self.standings if each.untimed]
+        if untimed and self.scorer.settings.late.percent_per_day:
+            found.append(f"No time of handing in is known, so no penalty: {_who(untimed)}.")
         if self.unplaced:
             left = some([each.path for each in self.unplaced])
             found.append(f"Left out by collect, and not settled since: {left}.")
+        return [f"{self.scorer.chapter}: {line}" for line in found + self.setup_warnings()]
+
+    def setup_warnings(self) -> list[str]:
+        """Return what the instructor has set up that has no effect."""
+        found = []
         graded = {cell for marks in self.scorer.marks.values() for cell in marks.grades}
         if own := graded - {item.graded_cell for item in self.scorer.outline.items}:
             found.append(f"Graded cells of your own are not counted: {some(sorted(own))}.")
@@ -69,37 +75,37 @@ class Sheet:
                 found.append(f"The extension for {key} is not applied: that is {whom}.")
         if settings.late.percent_per_day and chapter not in settings.due:
             found.append("There is a late policy, but no due date under [due] in course.toml.")
-        return [f"{chapter}: {line}" for line in found]
+        return found
 
 
 def chapters_in_use(course: Course, only: str | None = None) -> list[str]:
     """Return `only`, or else the chapters that have been collected or have submissions."""
-    return [
-        chapter
-        for chapter in course.chapters(only)
-        if only or course.students(chapter) or load_ledger(course, chapter).expected
-    ]
+    with course.lock():
+        return [
+            chapter
+            for chapter in course.chapters(only)
+            if only or derive(course, chapter).expected or course.students(chapter)
+        ]
 
 
 def read_sheet(course: Course, chapter: str) -> Sheet:
     """Return the sheet of those on the chapter's rosters, and of anyone else who handed it in."""
-    scorer = Scorer(course, chapter)
-    _check_points(scorer)
-    ledger = load_ledger(course, chapter)
-    handed_in = set(course.students(chapter))
-    stale = stale_students(course, chapter)
-    standings = []
-    for student in sorted(handed_in.union(ledger.expected or scorer.directory.people)):
-        result = load_result(course, student, chapter)
-        if student not in handed_in:
-            standings.append(Standing(scorer.person(student), "missing"))
-        elif student in stale if result else student not in scorer.marks:
-            standings.append(Standing(scorer.person(student), "ungraded"))
-        else:
-            standings.append(scorer.standing(student, result))
-    aliases = scorer.settings.aliases
-    left = [u for files in ledger.unplaced.values() for u in files if aliases.get(u.key) != ""]
-    return Sheet(scorer, standings, left)
+    with course.lock():
+        scorer = Scorer(course, chapter)
+        _check_points(scorer)
+        handed_in = set(course.students(chapter))
+        stale = stale_students(course, chapter)
+        standings = []
+        for student in sorted(
+            handed_in.union(scorer.collected.expected or scorer.directory.people)
+        ):
+            if student not in handed_in:
+                standings.append(scorer.without_result(student, "missing"))
+            elif student in stale or not (result := load_result(course, student, chapter)):
+                standings.append(scorer.without_result(student, "ungraded"))
+            else:
+                standings.append(scorer.standing(student, result))
+    return Sheet(scorer, standings, scorer.collected.unplaced)
 
 
 def _check_points(scorer: Scorer) -> None:

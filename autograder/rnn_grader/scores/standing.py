@@ -1,76 +1,103 @@
 """Where a student stands in a chapter: marks, weighed by the course's points, less any penalty."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
-from rnn_grader.collect.attempts import read_attempt
-from rnn_grader.course.folder import Course
-from rnn_grader.course.gradebook import automatic_scores
-from rnn_grader.course.marks import Grade, Marks, read_marks
-from rnn_grader.course.outline import Item, read_outline
-from rnn_grader.course.people import Directory, Person
-from rnn_grader.course.register import load_people
-from rnn_grader.course.results import Exercise, Result
-from rnn_grader.course.settings import load_settings
-from rnn_grader.lms.times import in_utc
+from rnn_grader.collect.arrivals import Arrival
+from rnn_grader.course.outline import Item
+from rnn_grader.course.people import Person
+from rnn_grader.course.results import Exercise
 
 Status = Literal["graded", "needs_marking", "missing", "unreadable", "ungraded"]
 
 
 @dataclass(frozen=True)
 class Line:
-    """One item of one submission. `share` is of its full marks, and None until it is marked.
+    """One item of one submission, which has `worth` points in this course.
 
-    A mark is `outdated` if the student has changed the work since. It counts until it is reviewed.
+    `automatic`, `manual` and `extra` are out of the item's own points. What a marker entered is
+    `outdated` if the student has changed the work since, and is in the score so far.
     """
 
     item: Item
     worth: float
-    share: float | None
-    by_hand: bool
+    automatic: float | None
+    manual: float | None
+    extra: float
     outdated: bool
     comment: str
     exercise: Exercise | None
     answer: str | None
 
-    @property
-    def score(self) -> float | None:
-        """The points, out of `worth`."""
-        return None if self.share is None else self.share * self.worth
+    def weighed(self, mark: float) -> float:
+        """Return a mark out of the item's own points as one out of `worth`."""
+        return mark / self.item.points * self.worth
 
     @property
-    def waits(self) -> bool:
-        """Whether a marker has to look at it."""
-        return self.share is None or self.outdated
+    def mark(self) -> float | None:
+        """The mark that stands, before extra credit; None until a person gives one."""
+        return self.automatic if self.manual is None else self.manual
+
+    @property
+    def score(self) -> float | None:
+        """The points so far, out of `worth`; None if there are none to give yet."""
+        if self.mark is not None:
+            return self.weighed(min(self.mark, self.item.points) + self.extra)
+        so_far = self.extra + (self.exercise.score if self.exercise else 0)
+        return self.weighed(so_far) if so_far else None
+
+    @property
+    def cause(self) -> str:
+        """Why it waits for a marker, as a sentence, unless it is only an answer not yet read."""
+        if self.outdated:
+            return "The work has changed since it was marked."
+        if self.manual is not None and self.manual > self.item.points:
+            return f"Its mark, {points(self.manual)}, is above its {self.item.points:g} points."
+        if self.mark is None and self.exercise:
+            return self.exercise.waits or "The checker failed on it."
+        return ""
+
+    @property
+    def holds_up(self) -> bool:
+        """Whether it counts, and a marker has to look at it."""
+        return bool(self.worth and (self.mark is None or self.cause))
 
     @property
     def state(self) -> Literal["unmarked", "full", "part", "blank", "none"]:
         """The result in a word. "blank" is no attempt, and "none" is one that earned nothing."""
-        if self.share is None:
+        if self.mark is None or self.cause:
             return "unmarked"
-        if self.share > 0:
-            return "full" if self.share >= 1 else "part"
+        if (total := self.mark + self.extra) > 0:
+            return "full" if total >= self.item.points else "part"
         not_started = self.exercise and self.exercise.status == "not_started"
         return "blank" if not_started or self.answer == "" else "none"
 
 
 @dataclass(frozen=True)
 class Standing:
-    """A student's result. `flagged_late` means that the LMS says late, and gives no time."""
+    """A student's result. `due` is their own due date, and `cause` why their file is unreadable."""
 
     person: Person
     status: Status
-    lines: list[Line] = field(default_factory=list)
-    cause: str = ""
-    repairs: list[str] = field(default_factory=list)
-    submitted: datetime | None = None
-    due: datetime | None = None
-    extended: bool = False
-    days_late: int = 0
-    percent_off: float = 0
-    flagged_late: bool = False
+    arrival: Arrival
+    lines: list[Line]
+    cause: str
+    repairs: list[str]
+    due: datetime | None
+    extended: bool
+    days_late: int
+    percent_off: float
+
+    @property
+    def submitted(self) -> datetime | None:
+        """When the work that counts was handed in, if that is known."""
+        return self.arrival.time
+
+    @property
+    def flagged_late(self) -> bool:
+        """Whether the LMS says late, and gives no time."""
+        return self.arrival.late and not self.submitted
 
     @property
     def late(self) -> bool:
@@ -78,9 +105,23 @@ class Standing:
         return bool(self.days_late or self.flagged_late)
 
     @property
+    def untimed(self) -> bool:
+        """Whether there is work and a due date, and nothing to say if the work was late."""
+        return bool(self.status != "missing" and self.due and not (self.submitted or self.late))
+
+    @property
     def unmarked(self) -> list[str]:
         """The names of the answers that count and wait for a marker."""
-        return _unmarked(self.lines)
+        return [line.item.name for line in self.lines if line.holds_up]
+
+    @property
+    def causes(self) -> list[str]:
+        """What holds the grade up, beyond answers not yet read, in sentences."""
+        lines = [line for line in self.lines if line.holds_up and line.cause]
+        names = {
+            line.cause: [x.item.name for x in lines if x.cause == line.cause] for line in lines
+        }
+        return [*self.arrival.doubts, *(f"{', '.join(n)}: {why}" for why, n in names.items())]
 
     @property
     def earned(self) -> float | None:
@@ -92,86 +133,6 @@ class Standing:
         """The points after the penalty, which never raises a score."""
         earned = self.earned
         return None if earned is None else earned - max(earned, 0) * self.percent_off / 100
-
-
-class Scorer:
-    """A chapter's settings, class and manual marks, read once."""
-
-    def __init__(self, course: Course, chapter: str) -> None:
-        self.course, self.chapter = course, chapter
-        self.settings = load_settings(course.root)
-        self.outline = read_outline(course, chapter)
-        self.directory = Directory(load_people(course))
-        self.marks = read_marks(course, chapter)
-        tables = self.settings.extensions
-        self._extensions = {
-            people[0].id: extension
-            for table in (tables.get("all", {}), tables.get(chapter, {}))
-            for key, extension in table.items()
-            if len(people := self.directory.called(key)) == 1
-        }
-
-    def worth(self, item: Item) -> float:
-        """Return the points that an item has in this course."""
-        return self.settings.points.get(item.name, item.points)
-
-    @property
-    def max_score(self) -> float:
-        """The points of the whole chapter."""
-        return sum(map(self.worth, self.outline.items))
-
-    def person(self, student: str) -> Person:
-        """Return the student who has this id, on a roster or not."""
-        return self.directory.people.get(student) or Person(id=student)
-
-    def standing(self, student: str, result: Result | None) -> Standing:
-        """Return a submission's standing. Without a result, stock nbgrader's scores are used."""
-        marks = self.marks.get(student, Marks())
-        timestamp = result.timestamp if result else marks.timestamp
-        submitted = in_utc(datetime.fromisoformat(timestamp), UTC) if timestamp else None
-        extension = self._extensions.get(student)
-        due = self.settings.deadline(self.chapter, extension)
-        days = self.settings.late.days(submitted, due) if submitted and due else 0
-        flagged = not submitted and read_attempt(self.course.submitted(student, self.chapter)).late
-        status: Status = "unreadable"
-        lines = []
-        if result is None or result.status == "graded":
-            lines = list(self._lines(result, marks))
-            status = "needs_marking" if _unmarked(lines) else "graded"
-        return Standing(
-            self.person(student),
-            status,
-            lines,
-            cause=result.cause if result else "",
-            repairs=result.repairs if result else [],
-            submitted=submitted,
-            due=due,
-            extended=extension is not None,
-            days_late=days,
-            percent_off=self.settings.late.percent(days),
-            flagged_late=flagged,
-        )
-
-    def _lines(self, result: Result | None, marks: Marks) -> Iterator[Line]:
-        automatic = automatic_scores(result) if result else {}
-        for item in self.outline.items:
-            grade = marks.grades.get(item.graded_cell, Grade())
-            by_hand = grade.manual is not None
-            score = grade.manual if by_hand else automatic.get(item.graded_cell, grade.automatic)
-            yield Line(
-                item,
-                self.worth(item),
-                share=None if score is None else (score + (grade.extra or 0)) / item.points,
-                by_hand=by_hand or bool(grade.extra),
-                outdated=by_hand and bool(grade.needs_marking),
-                comment=marks.comments.get(item.name, ""),
-                exercise=result.exercises.get(item.name) if result else None,
-                answer=result.answers.get(item.name) if result else None,
-            )
-
-
-def _unmarked(lines: list[Line]) -> list[str]:
-    return [line.item.name for line in lines if line.worth and line.waits]
 
 
 def points(value: float | None) -> str:

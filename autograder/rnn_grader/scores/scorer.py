@@ -1,0 +1,106 @@
+"""From a result, its marks and the course's settings to where a student stands."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from rnn_grader.collect.arrivals import Arrival, derive
+from rnn_grader.course.folder import Course
+from rnn_grader.course.gradebook import automatic_scores
+from rnn_grader.course.marks import Grade, Marks, read_marks
+from rnn_grader.course.outline import Item, read_outline
+from rnn_grader.course.people import Directory, Person
+from rnn_grader.course.register import load_people
+from rnn_grader.course.results import Result
+from rnn_grader.course.settings import load_settings
+from rnn_grader.scores.standing import Line, Standing, Status
+
+
+class Scorer:
+    """A chapter's settings, class, arrivals and marks, read once under the course's lock."""
+
+    def __init__(self, course: Course, chapter: str) -> None:
+        self.course, self.chapter = course, chapter
+        self.settings = load_settings(course.root)
+        self.outline = read_outline(course, chapter)
+        self.collected = derive(course, chapter)
+        self.directory = Directory(load_people(course))
+        self.marks = read_marks(course, chapter)
+        self._always, self._this_time = (
+            {
+                people[0].id: extension
+                for key, extension in self.settings.extensions.get(table, {}).items()
+                if len(people := self.directory.called(key)) == 1
+            }
+            for table in ("all", chapter)
+        )
+
+    def worth(self, item: Item) -> float:
+        """Return the points that an item has in this course."""
+        return self.settings.points.get(item.name, item.points)
+
+    @property
+    def max_score(self) -> float:
+        """The points of the whole chapter."""
+        return sum(map(self.worth, self.outline.items))
+
+    def person(self, student: str) -> Person:
+        """Return the student who has this id, on a roster or not."""
+        return self.directory.people.get(student) or Person(id=student)
+
+    def standing(self, student: str, result: Result) -> Standing:
+        """Return the standing of a student whose present files gave `result`."""
+        if result.status == "unreadable":
+            return self._standing(student, "unreadable", [], result)
+        lines = list(self._lines(result, self.marks.get(student, Marks())))
+        waits = self._arrival(student).doubts or any(line.holds_up for line in lines)
+        return self._standing(student, "needs_marking" if waits else "graded", lines, result)
+
+    def without_result(self, student: str, status: Status) -> Standing:
+        """Return the standing of a student who is missing, or not yet graded."""
+        return self._standing(student, status, [], None)
+
+    def _arrival(self, student: str) -> Arrival:
+        return self.collected.arrivals.get(student) or Arrival()
+
+    def _standing(
+        self, student: str, status: Status, lines: list[Line], result: Result | None
+    ) -> Standing:
+        arrival = self._arrival(student)
+        due = self._due(student, arrival.extension)
+        days = self.settings.late.days(arrival.time, due) if arrival.time and due else 0
+        return Standing(
+            self.person(student),
+            status,
+            arrival,
+            lines,
+            cause=result.cause if result else "",
+            repairs=result.repairs if result else [],
+            due=due,
+            extended=due != self.settings.deadline(self.chapter),
+            days_late=days,
+            percent_off=self.settings.late.percent(days),
+        )
+
+    def _due(self, student: str, granted: datetime | None) -> datetime | None:
+        """What course.toml gives this student for this chapter overrules the LMS's extension."""
+        if student in self._this_time:
+            return self.settings.deadline(self.chapter, self._this_time[student])
+        due = self.settings.deadline(self.chapter, self._always.get(student))
+        return max(due, granted) if due and granted else due
+
+    def _lines(self, result: Result, marks: Marks) -> Iterator[Line]:
+        automatic = automatic_scores(result)
+        for item in self.outline.items:
+            grade = marks.grades.get(item.graded_cell, Grade())
+            comment = marks.comments.get(item.name, "")
+            yield Line(
+                item,
+                self.worth(item),
+                automatic=automatic.get(item.graded_cell),
+                manual=grade.manual,
+                extra=grade.extra or 0,
+                outdated=grade.outdated(comment),
+                comment=comment,
+                exercise=result.exercises.get(item.name),
+                answer=result.answers.get(item.name),
+            )
