@@ -14,7 +14,6 @@ from typing import Any
 
 from rnn_grader._keys import build_key
 from rnn_grader.specs import SPECS
-
 from rnn_kit._checker import Key, codec, judge, run
 from tests.checker.mutation import mutants
 from tests.checker.support import right_sources

@@ -1,4 +1,4 @@
-"""`rnn-course grade` beside stock `nbgrader autograde` and `generate_feedback`, on chapter 5.
+"""`rnn-course grade` in each sandbox, beside an unmodified nbgrader, on chapter 5.
 
 Each grader gets a small class and a large one, and the difference is the cost of an added
 submission. They take turns, as a machine's speed drifts. Every notebook is different, and a third
@@ -21,18 +21,23 @@ from uuid import uuid4
 import nbformat
 import numpy as np
 import psutil
-from rnn_grader.course.folder import Course, write_file
-from rnn_grader.course.marks import read_marks
-from rnn_grader.specs import SPECS
 
 from rnn_course._chapter import load
 from rnn_course._new_course import create_course
 from rnn_course._sample_class import filled_notebook
+from rnn_grader.course.folder import Course, write_file
+from rnn_grader.course.marks import read_marks
+from rnn_grader.specs import SPECS
 
 CHAPTER = "ch05"
 ROUNDS = 5
 OURS = [["rnn_course", "grade", "."]]
+DENO = {"RNN_COURSE_SANDBOX": "deno"}
 STOCK = [["nbgrader", "autograde", CHAPTER], ["nbgrader", "generate_feedback", CHAPTER]]
+UNMODIFIED = """import os
+os.environ["RNN_COURSE_KEYS"] = os.path.abspath("keys")
+get_config().CourseDirectory.course_id = "rnn-course"
+"""
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,7 @@ class Cost:
 def made_up_class(template: Course, size: int) -> Course:
     """Return a copy of the course with `size` submissions; a smaller class is part of a larger."""
     course = Course.open(shutil.copytree(template.root, template.root.with_name(uuid4().hex)))
+    write_file(course.root / "nbgrader_config.py", UNMODIFIED)
     notebook, questions = filled_notebook(CHAPTER), load(CHAPTER).questions
     right = {cell.id: cell.source for cell in notebook.cells if cell.id in SPECS}
     for number in range(size):
@@ -75,9 +81,9 @@ def _memory(process: psutil.Process) -> float:
         return 0
 
 
-def measure(course: Course, commands: list[list[str]]) -> Cost:
+def measure(course: Course, commands: list[list[str]], **settings: str) -> Cost:
     """Run the commands in a course, with bytecode compiled and kept."""
-    environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
+    environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"} | settings
     before, start, peak = os.times(), time.perf_counter(), 0.0
     for command in commands:
         with tempfile.TemporaryFile() as log:
@@ -100,10 +106,12 @@ def measure(course: Course, commands: list[list[str]]) -> Cost:
     return Cost(wall, sum(after[2:4]) - sum(before[2:4]), peak)
 
 
-def _added(template: Course, commands: list[list[str]], few: int, many: int) -> tuple[list, dict]:
+def _added(
+    template: Course, commands: list[list[str]], few: int, many: int, **settings: str
+) -> tuple[list, dict]:
     """Return an added submission's wall and CPU milliseconds, and the large class's marks."""
-    small = measure(made_up_class(template, few), commands)
-    large = measure(course := made_up_class(template, many), commands)
+    small = measure(made_up_class(template, few), commands, **settings)
+    large = measure(course := made_up_class(template, many), commands, **settings)
     seconds = large.wall - small.wall, large.cpu - small.cpu
     return [1000 * each / (many - few) for each in seconds], read_marks(course, CHAPTER)
 
@@ -112,14 +120,18 @@ def compare(template: Course) -> None:
     """Print what an added submission costs each grader, once it is sure that they agree."""
     for commands in (STOCK, OURS):
         measure(made_up_class(template, 1), commands)
+    measure(made_up_class(template, 1), OURS, **DENO)
     columns = ["stock wall", "stock CPU", "our wall", "our CPU", "wall ratio", "CPU ratio"]
+    columns += ["Deno wall", "Deno ratio"]
     print("ms each " + "".join(f"{name:>12}" for name in columns))
     rows = []
     for number in range(1, ROUNDS + 1):
         theirs, their_marks = _added(template, STOCK, 2, 12)
         ours, our_marks = _added(template, OURS, 12, 312)
-        assert all(our_marks[student] == own for student, own in their_marks.items())
+        (deno, _), deno_marks = _added(template, OURS, 2, 12, **DENO)
+        assert their_marks == deno_marks == {student: our_marks[student] for student in their_marks}
         rows.append([*theirs, *ours, theirs[0] / ours[0], theirs[1] / ours[1]])
+        rows[-1] += [deno, theirs[0] / deno]
         print(f"round {number} " + "".join(f"{x:12.1f}" for x in rows[-1]), flush=True)
     print("median  " + "".join(f"{x:12.1f}" for x in np.median(rows, axis=0)))
 

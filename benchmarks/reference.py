@@ -19,6 +19,7 @@ def _rivals(T: int, B: int, d: int, h: int) -> list[Callable[[], object]]:
     """Return our pass and PyTorch's, having seen that they give the same results."""
     import numpy as np
     import torch
+
     from rnn_solutions import rnn_loss_and_grads
 
     torch.set_num_threads(1)

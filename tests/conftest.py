@@ -4,9 +4,9 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, settings
-from rnn_grader.course.limits import ONE_THREAD
 
 from rnn_course._run import run
+from rnn_grader.course.limits import ONE_THREAD
 
 pytest_plugins = ["tests.fixtures_site"]
 

@@ -1,8 +1,8 @@
 """Remake chapter 9's scores and its speller: `python -m tools.train_gates`."""
 
 import numpy as np
-import rnn_solutions as rnn
 
+import rnn_solutions as rnn
 from rnn_kit import _trained
 from rnn_kit._types import Params
 from rnn_kit.networks import Network

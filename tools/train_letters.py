@@ -1,8 +1,8 @@
 """Remake chapter 3's next-character network: `python -m tools.train_letters`."""
 
 import numpy as np
-import rnn_solutions as rnn
 
+import rnn_solutions as rnn
 from rnn_kit import _trained, datasets
 from rnn_kit._types import Params
 from rnn_kit.networks import Batch, Network

@@ -4,8 +4,8 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import rnn_solutions as rnn
 
+import rnn_solutions as rnn
 from rnn_kit import _trained
 from rnn_kit._types import Params
 from rnn_kit.networks import Network

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-import rnn_solutions as rnn
 
+import rnn_solutions as rnn
 from rnn_kit import _trained
 from rnn_kit._types import Array, Ids, Params
 from rnn_kit.networks import Batch, Network

@@ -2,9 +2,23 @@
 
 from pathlib import Path
 
-from rnn_grader.course.folder import Course
+from rnn_grader.course.folder import FORMAT, Course
 
 
 def open_course(root: Path | str) -> Course:
-    """Return the course at `root`, in today's format."""
-    return Course.open(root)
+    """Return the course at `root`, in today's format. A kill on the way loses nothing."""
+    course = Course.open(root)
+    if course.format < FORMAT:
+        from rnn_grader.collect import format1 as collected
+        from rnn_grader.course.gradebook import back_up
+        from rnn_grader.grade import format1 as graded
+
+        with course.lock():
+            if course.gradebook.exists():
+                back_up(course)
+            for chapter in course.chapters():
+                if course.gradebook.exists():
+                    graded.from_format1(course, chapter)
+                collected.from_format1(course, chapter)
+            course.set_format()
+    return course

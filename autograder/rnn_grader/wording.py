@@ -18,6 +18,11 @@ def some(things: list[str]) -> str:
     return "; ".join(things[:_SHOWN]) + more
 
 
+def every(things: list[str]) -> str:
+    """Return a whole list, for when each of its people needs something done."""
+    return "; ".join(things)
+
+
 def suggestion(name: str, names: Collection[str]) -> str:
     """Return " Did you mean ...?" if one of `names` is like `name`, else nothing."""
     close = get_close_matches(name, names, n=1)

@@ -7,14 +7,13 @@ from functools import cache
 from io import BytesIO
 from pathlib import PurePosixPath
 
-from rnn_grader._keys import build_key
-
 from rnn_course._chapter import BOOK, CHAPTERS, Exercise, load
 from rnn_course._markdown import APPENDICES, plain_markdown
 from rnn_course._notebook import student_notebook
 from rnn_course._record import results
 from rnn_course._roles import equation_numbers
 from rnn_course._run import source_path
+from rnn_grader._keys import build_key
 from rnn_kit._checker import Key
 
 _REQUIREMENTS = "numpy>=1.26\nmatplotlib>=3.8\nipywidgets>=8.1\njupyterlab>=4\n"

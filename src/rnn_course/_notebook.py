@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from nbformat import NotebookNode, from_dict
-from rnn_grader._questions import questions
-from rnn_grader.specs import SPECS
-from rnn_grader.wording import count
 
 from rnn_course import _chapter as blocks
 from rnn_course._markdown import plain_markdown
 from rnn_course._record import results
 from rnn_course._roles import with_values
 from rnn_course._starter import STUB, listing, solution, starter
+from rnn_grader._questions import questions
+from rnn_grader.specs import SPECS
+from rnn_grader.wording import count
 from rnn_kit._cells import needs_and_makes
 
 FORMAT = 1

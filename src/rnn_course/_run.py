@@ -15,10 +15,10 @@ from typing import Any
 
 from filelock import FileLock
 from platformdirs import user_cache_path
-from rnn_grader.course.limits import ONE_THREAD
 
 from rnn_course._chapter import BOOK, Chapter, load
 from rnn_course._roles import value_keys
+from rnn_grader.course.limits import ONE_THREAD
 from rnn_kit._errors import UserError
 
 _DOCSTRING = re.compile(rb'^ *""".*?"""$', re.M | re.S)

@@ -1,17 +1,27 @@
-"""A small class of made-up students, as a download and a roster that `collect` can read."""
+"""A small class of made-up students, as Canvas would give it."""
 
 import csv
 import json
+import zipfile
 from pathlib import Path
 
 from nbformat import NotebookNode
-from rnn_grader.specs import SPECS
 
 from rnn_course._chapter import load
 from rnn_course._notebook import student_notebook
 from rnn_course._starter import solution
+from rnn_grader.course.folder import Course
+from rnn_grader.course.gradebook import connect
+from rnn_grader.specs import SPECS
 
 _WRITTEN = "A made-up answer, for you to mark: the carry $W_{hh}^\\top \\Delta_{t+1}$ is missing."
+_LEFT_TO_MARK = "sample3"
+_MARK = """
+UPDATE grade SET manual_score = 2, needs_manual_grade = 0
+WHERE auto_score IS NULL AND manual_score IS NULL AND notebook_id IN (
+    SELECT notebook.id FROM submitted_notebook AS notebook
+    JOIN submitted_assignment AS handed ON handed.id = notebook.assignment_id WHERE student_id != ?)
+"""
 
 
 def filled_notebook(chapter: str, answers: dict[str, str] | None = None) -> NotebookNode:
@@ -31,8 +41,8 @@ def _with_mistakes(chapter: str, which: int, exercises: list[str]) -> NotebookNo
     return filled_notebook(chapter, answers)
 
 
-def write_sample_class(chapter: str, download: Path, roster: Path) -> None:
-    """Write the students' files into the folder `download`, and their list to `roster`."""
+def write_sample_class(chapter: str, download: Path, gradebook: Path) -> None:
+    """Write the zip of the students' files, and the export of the gradebook."""
     exercises = load(chapter).exercises
     copied = _with_mistakes(chapter, 0, exercises[-3:-2])
     copied.cells += [cell for cell in copied.cells if cell.id == exercises[0]]
@@ -47,11 +57,23 @@ def write_sample_class(chapter: str, download: Path, roster: Path) -> None:
         "Gus Broken-File": right[:200],
         "Hana Missing": None,
     }
-    download.mkdir(parents=True, exist_ok=True)
-    with roster.open("w", encoding="utf-8", newline="") as file:
-        rows = csv.writer(file)
-        rows.writerow(["student_id", "first_name", "last_name"])
+    rows = [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "BPTT (61)", "Quiz (62)"],
+        ["    Points Possible", "", "", "", "", "10.00", "5.00"],
+    ]
+    download.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(download, "w", zipfile.ZIP_DEFLATED) as archive:
         for number, (name, notebook) in enumerate(students.items(), start=1):
-            rows.writerow([f"sample{number}", *name.split()])
+            first, last = name.split()
+            rows.append([f"{last}, {first}", f"410{number}", f"sample{number}", "", "A", "", "4"])
             if notebook:
-                (download / f"sample{number}.ipynb").write_text(notebook, encoding="utf-8")
+                who = (last + first).replace("-", "").lower()
+                archive.writestr(f"{who}_410{number}_9900{number}_{chapter}.ipynb", notebook)
+    with gradebook.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(rows)
+
+
+def mark_sample_class(course: Course) -> None:
+    """Give made-up marks to all the written answers but one student's, as a marker would."""
+    with connect(course) as db:
+        db.execute(_MARK, [_LEFT_TO_MARK])

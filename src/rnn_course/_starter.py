@@ -6,7 +6,6 @@ import pkgutil
 import textwrap
 
 import rnn_solutions
-
 from rnn_kit._errors import UserError
 
 STUB = "    # YOUR CODE HERE\n    raise NotImplementedError"

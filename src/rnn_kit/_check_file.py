@@ -2,17 +2,20 @@
 
 import _thread
 import json
+import sys
 import threading
 from argparse import ArgumentParser
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from rnn_kit._answers import Answers, Unloadable, quietly
-from rnn_kit._checker import Key, Verdict, judge, run
+from rnn_kit._checker import Key
 from rnn_kit._errors import UserError
+from rnn_kit.notebook import read_notebook, verdict_on
+from rnn_kit.notebook.running import quietly
 
 SECONDS = 10.0
-"""How long one exercise may run."""
+"""How long one exercise, or one statement that it needs, may run."""
 
 
 def add_check_arguments(parser: ArgumentParser) -> None:
@@ -23,8 +26,12 @@ def add_check_arguments(parser: ArgumentParser) -> None:
 
 def check_file(path: Path, as_json: bool, names: Iterable[str], key: Callable[[str], Key]) -> int:
     """Print a verdict on each of these exercises that is in the file. Return 1 if one failed."""
-    answers = Answers.read(path)
-    verdicts = {name: _verdict(answers, key(name)) for name in names if answers.mentions(name)}
+    notebook = read_notebook(path)
+    with _importing_from(path.resolve().parent), quietly():
+        verdicts = {
+            name: verdict_on(notebook.plan(name), key(name), _time_limit)
+            for name in filter(notebook.mentions, names)
+        }
     if not verdicts:
         raise UserError(f"{path} defines no function that has the name of an exercise.")
     if as_json:
@@ -37,7 +44,18 @@ def check_file(path: Path, as_json: bool, names: Iterable[str], key: Callable[[s
     return int(any(verdict.status in ("failed", "broken") for verdict in verdicts.values()))
 
 
-def _verdict(answers: Answers, key: Key) -> Verdict:
+@contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    """Let answers import the files beside their notebook, as they can in Jupyter and in grading."""
+    sys.path.append(str(folder))
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
+
+
+@contextmanager
+def _time_limit() -> Iterator[None]:
     late = threading.Event()
 
     def stop() -> None:
@@ -47,16 +65,11 @@ def _verdict(answers: Answers, key: Key) -> Verdict:
     timer = threading.Timer(SECONDS, stop)
     timer.start()
     try:
-        with quietly():
-            outcomes = run(answers.load(key.name), key.task)
-    except Unloadable as error:
-        return Verdict.failure(key, str(error))
+        yield
     except KeyboardInterrupt:
         if not late.is_set():
             raise
-        return Verdict.failure(
-            key, f"Stopped after {SECONDS:g} s. Does one of its loops never end?"
-        )
+        message = f"Stopped after {SECONDS:g} s. Does one of its loops never end?"
+        raise TimeoutError(message) from None
     finally:
         timer.cancel()
-    return judge(key, outcomes)

@@ -1,12 +1,13 @@
 """`%%experiment`: a cell that runs on the student's functions, or says which one it waits for."""
 
+import base64
 import html
 import inspect
 import re
 from contextlib import suppress
 from typing import Any
 
-from IPython.display import HTML, Image, display
+from IPython.display import HTML, display
 
 from rnn_kit._cells import needs_and_makes, run_cell
 from rnn_kit._checker import judge, load_key, run
@@ -16,6 +17,7 @@ from rnn_kit._mine import BOOK, NotWritten, mine, numbers, title
 from rnn_kit.controls import _preformatted, _Slider, _Textbox
 from rnn_kit.plots._canvas import SCREEN_WIDTH
 
+_ALT = "The book's figure"
 _BOX = "border-left: 4px solid #c75b00; padding: 0.3em 0.8em; max-width: 46em"
 
 
@@ -130,4 +132,6 @@ def _show_the_books(result: str) -> None:
     if text.exists():
         display(HTML(_preformatted(text.read_text(encoding="utf-8"))))
     if picture.exists():
-        display(Image(picture.read_bytes(), width=SCREEN_WIDTH, alt="The book's figure"))
+        # Not IPython's Image, which takes no `alt` in the version that Colab has.
+        data = {"image/png": base64.b64encode(picture.read_bytes()).decode(), "text/plain": _ALT}
+        display(data, metadata={"image/png": {"width": SCREEN_WIDTH, "alt": _ALT}}, raw=True)

@@ -65,16 +65,16 @@ class Mine:
         self._found.clear()
 
     def _find(self, name: str) -> Callable[..., Any]:
-        from rnn_kit._answers import Answers, Unloadable
+        from rnn_kit.notebook import load, read_notebook
 
         function = vars(sys.modules["__main__"]).get(name)
         # `softmax = mine.softmax` must not find itself.
         if not callable(function) or hasattr(function, "_from_mine"):
             function = None
             for path in self._files():
-                with suppress(UserError, Unloadable, OSError):
-                    if (answers := Answers.read(path)).has(name):
-                        function = answers.load(name)
+                with suppress(UserError, OSError):
+                    notebook = read_notebook(path)
+                    if notebook.has(name) and (function := load(notebook.plan(name))[0]):
                         break
         code = getattr(function, "__code__", None)
         if not callable(function) or (code and code.co_names == ("NotImplementedError",)):

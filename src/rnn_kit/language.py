@@ -4,7 +4,6 @@ model, run = learn(rnn, "poems.txt")
 print(model.write(run.params, start="The "))
 """
 
-import json
 import textwrap
 import unicodedata
 from collections import Counter
@@ -18,6 +17,7 @@ import numpy as np
 from rnn_kit import _writer
 from rnn_kit._errors import UserError
 from rnn_kit._layer import Layer
+from rnn_kit._text import decode
 from rnn_kit._types import Array, Params
 from rnn_kit.networks import Batch, Network
 from rnn_kit.training import Run, train
@@ -102,7 +102,7 @@ def read_lines(path: str | PathLike[str]) -> list[str]:
     if len(data) > _MAX_BYTES:
         raise UserError(f"{path} is larger than 2 MB. Train on a part of it.")
     try:
-        text = data.decode(json.detect_encoding(data))
+        text = decode(data)
     except UnicodeDecodeError:
         text = None
     if text is None or "\0" in text:

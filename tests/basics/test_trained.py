@@ -5,8 +5,8 @@ The tolerances leave room for another BLAS, whose rounding may grow during train
 
 import numpy as np
 import pytest
-import rnn_solutions as rnn
 
+import rnn_solutions as rnn
 from rnn_kit.tasks import letters, phrase
 from tools import train_letters, train_phrase
 

@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+
 from rnn_grader._keys import build_key
 from rnn_grader.specs import SPECS
 from rnn_grader.specs._mistakes import rewrite
-
 from rnn_kit._checker import Key, judge, run
 from rnn_kit._checker.compare import read_trials
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
-from rnn_grader.specs import SPECS
 
+from rnn_grader.specs import SPECS
 from rnn_kit._checker import judge, run
 from tests.checker.support import key_of
 

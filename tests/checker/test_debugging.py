@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
+
+import rnn_kit
 import rnn_solutions as rnn
 from rnn_grader.course.folder import write_file
 from rnn_grader.specs import SPECS
-
-import rnn_kit
 from rnn_kit import gradient_check
 from rnn_kit._cells import run_cell
 from rnn_kit._checker.keys import key_path

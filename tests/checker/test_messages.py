@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from rnn_grader.specs import SPECS
 
+from rnn_grader.specs import SPECS
 from rnn_kit._cells import run_cell
 from rnn_kit._checker import explain, judge, run
 from tests.checker.support import edited, key_of, verdict_on

@@ -6,13 +6,13 @@ import re
 from collections import Counter
 
 import pytest
+
 import rnn_solutions
+from rnn_course._chapter import CHAPTERS, load
+from rnn_course._roles import equation_numbers
 from rnn_grader._keys import build_key
 from rnn_grader.specs import SPECS
 from rnn_grader.specs._mistakes import FOLDER, rewrite
-
-from rnn_course._chapter import CHAPTERS, load
-from rnn_course._roles import equation_numbers
 from rnn_kit._checker import Key, load_key
 from rnn_kit._checker.keys import key_path
 from rnn_kit._errors import UserError

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from rnn_grader.specs import SPECS
 
+from rnn_grader.specs import SPECS
 from rnn_kit._checker import codec, judge, run
 from rnn_kit._checker.compare import read_trials
 from rnn_kit._checker.recognition import describe_mistake, matches, recognise

@@ -4,8 +4,8 @@ import unicodedata
 
 import numpy as np
 import pytest
-import rnn_solutions as rnn
 
+import rnn_solutions as rnn
 from rnn_kit import datasets
 
 

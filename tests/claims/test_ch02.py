@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-import rnn_solutions as rnn
 
+import rnn_solutions as rnn
 from rnn_kit.networks import Batch
 from rnn_kit.tasks import phrase
 from rnn_kit.training import train

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+
 import rnn_solutions as rnn
 
 

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-import rnn_solutions as rnn
 
+import rnn_solutions as rnn
 from rnn_kit import datasets
 from rnn_kit.networks import Network
 from rnn_kit.tasks import forecast

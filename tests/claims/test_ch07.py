@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import rnn_solutions as rnn
 
+import rnn_solutions as rnn
 from rnn_course._chapter import CHAPTERS
 from rnn_kit import datasets
 from rnn_kit._cells import run_cell

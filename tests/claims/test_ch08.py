@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 import pytest
-import rnn_solutions as rnn
 
+import rnn_solutions as rnn
 from rnn_course._chapter import load
 from rnn_kit import datasets
 from rnn_kit._cells import run_cell

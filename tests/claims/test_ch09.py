@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-import rnn_solutions as rnn
 
+import rnn_solutions as rnn
 from rnn_kit import sigmoid
 from rnn_kit._errors import UserError
 from rnn_kit.networks import Network

@@ -11,11 +11,11 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from rnn_grader.course.folder import Course
-from rnn_grader.course.marks import read_marks
 
 from rnn_course._cli import main
 from rnn_course._new_course import create_course
+from rnn_grader.course.folder import Course
+from rnn_grader.course.marks import read_marks
 from tests.notebooks.kernel import execute, text, unpack
 
 STORED = Path(__file__).parent / "format1"

@@ -3,9 +3,9 @@
 import shutil
 
 import pytest
-from rnn_grader.course.folder import Course
 
 from rnn_course._new_course import create_course
+from rnn_grader.course.folder import Course
 
 
 @pytest.fixture(scope="session")

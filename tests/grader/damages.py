@@ -11,9 +11,8 @@ import tarfile
 from dataclasses import dataclass
 from functools import partial
 
-from rnn_grader.specs import SPECS
-
 from rnn_course._starter import starter
+from rnn_grader.specs import SPECS
 from tests.grader.helpers import (
     ANSWERS,
     FIRST,
@@ -33,7 +32,7 @@ from tests.grader.helpers import (
 TEST = f"{FIRST}-check"
 RIGHT = SPECS[FIRST].source
 WRONG = starting_with("raise NotImplementedError")
-LOOP = "import time\nwhile True:\n    time.sleep(0.05)"
+LOOP = "while True: pass"
 USES_HELPER = starting_with("helper()")
 
 
@@ -186,12 +185,12 @@ CELLS = {
     "solution_to_markdown": full("text cell", put(FIRST, cell_type="markdown")),
     "solution_to_raw": full("text cell", put(FIRST, cell_type="raw")),
     "solution_merged_with_test": full("restored", append(FIRST, f'check("{FIRST}")'), delete(TEST)),
-    "solution_merged_into_setup": full("copied out", append("setup", RIGHT), delete(FIRST)),
+    "solution_merged_into_setup": full("outside its own", append("setup", RIGHT), delete(FIRST)),
     "two_solutions_in_one_cell": full(
         "outside", append(FIRST, SPECS[SECOND].source), delete(SECOND)
     ),
-    "test_moved_to_top": full("back in order", to_top(TEST)),
-    "all_reversed": full("back in order", lambda nb: nb["cells"].reverse()),
+    "test_moved_to_top": full("been moved", to_top(TEST)),
+    "all_reversed": full("been moved", lambda nb: nb["cells"].reverse()),
     "test_to_markdown": full("was restored", put(TEST, cell_type="markdown")),
     "written_answer_to_code": full("Markdown", put(QUESTION, cell_type="code")),
     "wrong_solution": first_fails("", put(FIRST, source=WRONG)),
@@ -234,6 +233,10 @@ FILES = {
     "two_versions": full(
         "Graded v2", lambda nb: {"v1.ipynb": dump(solved(**{FIRST: WRONG})), "v2.ipynb": dump(nb)}
     ),
+    "corrected_beside_a_draft": full(
+        "Graded a_final.ipynb. These are no better, and do not count: b_draft.ipynb",
+        lambda nb: {"b_draft.ipynb": dump(solved(**{FIRST: WRONG})), "a_final.ipynb": dump(nb)},
+    ),
     "zipped_on_mac": full("hw.zip/hw/hw.ipynb", file(_mac_zip, "hw.zip")),
     "zipped_twice": full("a.zip/b.zip", file(lambda nb: zipped({"b.zip": _mac_zip(nb)}), "a.zip")),
     "tarred": full("work/ch05.ipynb", file(_tarred, "work.tar.gz")),
@@ -251,6 +254,9 @@ FILES = {
         "notebook of ch01", lambda nb: {"b.ipynb": dump(nb), "a.ipynb": dump(solved("ch01"))}
     ),
     "truncated": unreadable("cut short", file(lambda nb: dump(nb)[:40_000])),
+    "git_conflict": unreadable(
+        "merge conflict", file(lambda nb: dump(nb).replace(b"\n", b"\n<<<<<<< HEAD\n", 1))
+    ),
     "empty_file": unreadable("is empty", file(lambda nb: b"")),
     "no_files": unreadable("no files", lambda nb: {}),
     "web_page": unreadable("a web page", file(lambda nb: b"<!DOCTYPE html><p>ch05")),
@@ -267,8 +273,14 @@ CODE = {
     "debug_prints": full("", put(FIRST, source=starting_with("print('0.123456' * 2500)"))),
     "scratch_input": full("", own("input('name? ')")),
     "scratch_colab_import": full("", own("import google.colab")),
-    "scratch_loop": full("time limit", own(LOOP)),
+    "scratch_loop": full("", own(LOOP)),
     "scratch_exit": full("", own("exit()")),
+    "table_filled_in_setup": full(
+        "",
+        append("setup", "TABLE = {}\nfor i in range(3):\n    TABLE[i] = i"),
+        put(FIRST, source=starting_with("TABLE[2]")),
+    ),
+    "unimported_hint": full("", put(FIRST, source=RIGHT.replace("):", ") -> List[str]:", 1))),
     "solution_loops": first_fails("", put(FIRST, source=starting_with(LOOP))),
     "wrong_and_scratch_exit": first_fails("", put(FIRST, source=WRONG), own("exit()")),
     "home_import_in_answer": full("", put(FIRST, source=f"import google.colab\n{RIGHT}")),
@@ -283,10 +295,10 @@ CODE = {
         "", own("def helper(): return 1", "setup"), put(FIRST, source=USES_HELPER)
     ),
     "helper_at_the_end": full(
-        "further down", own("def helper(): return 1", LAST), put(FIRST, source=USES_HELPER)
+        "", own("def helper(): return 1", LAST), put(FIRST, source=USES_HELPER)
     ),
     "import_added_to_setup": full(
-        "copied out",
+        "",
         append("setup", "from os import getpid as helper"),
         put(FIRST, source=USES_HELPER),
     ),
@@ -294,6 +306,11 @@ CODE = {
         "",
         put(FIRST, source=f"from tools import helper\n{USES_HELPER}"),
         lambda nb: {"ch05.ipynb": dump(nb), "tools.py": b"def helper(): return 1"},
+    ),
+    "helper_renamed_by_canvas": full(
+        "",
+        put(FIRST, source=f"from tools import helper\n{USES_HELPER}"),
+        lambda nb: {"ch05-1.ipynb": dump(nb), "tools-1.py": b"def helper(): return 1"},
     ),
     "helper_written_by_a_cell": full(
         "",

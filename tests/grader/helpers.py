@@ -12,6 +12,8 @@ from contextlib import closing
 from functools import cache
 
 import psutil
+
+from rnn_course._sample_class import filled_notebook
 from rnn_grader.course.marks import read_marks
 from rnn_grader.course.results import Result
 from rnn_grader.course.settings import load_settings
@@ -19,12 +21,11 @@ from rnn_grader.grade.assignment import Assignment
 from rnn_grader.grade.job import grade_submission
 from rnn_grader.specs import SPECS
 
-from rnn_course._sample_class import filled_notebook
-
 POINTS = {name: spec.points for name, spec in SPECS.items() if spec.chapter == "ch05"}
 FIRST, SECOND, *_, LAST = POINTS
 ANSWERS = {"immediate-or-total": "It is $G_t$, déjà vu.", "wrong-but-learning": "It still learns."}
 QUESTION, OTHER_QUESTION = ANSWERS
+PAUSE = "import time\nnp.paused = time.sleep(0.04)"  # Each answer uses np, and so runs this.
 
 
 @cache
@@ -87,15 +88,17 @@ def hand_in(course, student, work):
         path.write_bytes(data)
 
 
-def graded(course, work):
+def graded(course, work, confined=True):
     """Grade one submission from this process, in a real sandbox, and store nothing."""
     assignment = Assignment.load(course, "ch05", load_settings(course.root).limits)
-    return grade_submission(assignment, Result("ann", "ch05", "unreadable"), as_files(work)).result
+    blank = Result("ann", "ch05", "unreadable")
+    return grade_submission(assignment, blank, as_files(work), confined).result
 
 
 def lost(result):
     """Return the exercises that do not have full marks, with their scores."""
     assert result.status == "graded", result.cause
+    assert not any(exercise.cause for exercise in result.exercises.values()), result
     return {name: e.score for name, e in result.exercises.items() if e.score != POINTS[name]}
 
 
@@ -112,7 +115,7 @@ def sql(course, statement, *values):
         return db.execute(statement, values).fetchall()
 
 
-def nbgrader(course, *arguments):
+def nbgrader(course, *arguments, status=0):
     """Run a stock command in the course, and return all that it printed."""
     done = subprocess.run(
         [sys.executable, "-m", "nbgrader", *map(str, arguments)],
@@ -120,8 +123,18 @@ def nbgrader(course, *arguments):
         capture_output=True,
         encoding="utf-8",
     )
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == status, done.stderr
     return done.stdout + done.stderr
+
+
+def unmodified(course):
+    """Return the course with a configuration that only tells nbgrader where the keys are."""
+    (course.root / "nbgrader_config.py").write_text(
+        f"import os\nos.environ['RNN_COURSE_KEYS'] = {str(course.keys)!r}\n"
+        "c = get_config()\nc.CourseDirectory.course_id = 'rnn-course'\n",
+        encoding="utf-8",
+    )
+    return course
 
 
 def grade_command(course, *options):

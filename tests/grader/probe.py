@@ -15,7 +15,7 @@ from pathlib import Path
 import rnn_solutions
 from rnn_grader import _keys
 from rnn_grader.course.limits import Limits
-from rnn_grader.sandbox.launch import Launcher
+from rnn_grader.sandbox.native import Forking
 from rnn_grader.sandbox.session import Session
 
 IMPORTS = "import fcntl, os, resource, socket, subprocess, sys"
@@ -68,7 +68,7 @@ def main(folder):
     tcp, udp = socket.create_server(("127.0.0.1", 0)), socket.socket(type=socket.SOCK_DGRAM)
     udp.bind(("127.0.0.1", 0))
     unix = socket.create_server(str(folder / "socket"), family=socket.AF_UNIX)
-    launcher = Launcher()
+    launcher = Forking()
     (launcher.home / "left").write_bytes(b"secret")
     with (
         subprocess.Popen(["cat"], stdin=subprocess.PIPE) as bystander,

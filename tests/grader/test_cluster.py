@@ -7,13 +7,14 @@ import sys
 from contextlib import ExitStack
 
 import pytest
+
 from rnn_grader.course.results import load_results
 from rnn_grader.grade import pool
-from rnn_grader.grade.run import grade
-
+from rnn_grader.grading import grade
 from rnn_kit._errors import UserError
 from tests.grader.helpers import (
     FIRST,
+    PAUSE,
     add,
     eventually,
     grade_command,
@@ -30,7 +31,7 @@ LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 def test_a_class_is_graded_though_a_worker_is_killed(course, tmp_path):
     for number in range(24):
         notebook = solved(**{FIRST: starting_with("return None")} if number % 2 else {})
-        hand_in(course, f"s{number:02}", add(notebook, "setup", "import time; time.sleep(0.3)"))
+        hand_in(course, f"s{number:02}", add(notebook, "setup", PAUSE))
     file = tmp_path / "scheduler.json"
     with ExitStack() as stack:
 

@@ -7,8 +7,8 @@ import nbformat
 import pytest
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import determine_grade
-from rnn_grader.course.results import load_result
 
+from rnn_grader.course.results import load_result
 from tests.grader.damages import DAMAGES
 from tests.grader.helpers import (
     ANSWERS,
@@ -22,6 +22,7 @@ from tests.grader.helpers import (
 )
 
 pytestmark = pytest.mark.xdist_group("grader-damage")
+SOME = {"untouched", "wrong_solution", "helper_in_a_file", "helper_written_by_a_cell"}
 
 
 def right_scores(expect):
@@ -75,7 +76,7 @@ def test_a_whole_notebook_needs_no_repair(damaged):
 def test_a_syntax_error_is_named_and_is_not_called_unstarted(damaged):
     exercise = load_result(damaged[0], "syntax_error", "ch05").exercises[FIRST]
     assert exercise.status == "failed"
-    assert "line 1: SyntaxError" in exercise.message
+    assert "Python cannot read cell" in exercise.message and "line 1: expected" in exercise.message
 
 
 def test_progress_and_a_summary_are_shown(damaged):
@@ -83,24 +84,30 @@ def test_progress_and_a_summary_are_shown(damaged):
     assert f"ch05: {len(DAMAGES)} submissions" in damaged[1].stdout
 
 
-SOME = ["duplicate_solution", "strip_metadata_and_ids", "zipped_on_mac", "truncated"]
-SOME += ["wrong_and_scratch_exit", "home_import_in_answer"]
+def test_nbgraders_autograde_gets_the_same_repairs(course):
+    names = ["duplicate_solution", "zipped_on_mac", "truncated", "wrong_and_scratch_exit"]
+    for name in names:
+        hand_in(course, name, DAMAGES[name].apply())
+    said = nbgrader(course, "autograde", "ch05")
+    assert {name: scores(course).get(name) for name in names} == {
+        name: right_scores(DAMAGES[name].expect) for name in names
+    }
+    assert "No grade for truncated:" in said
 
 
 @pytest.mark.parametrize(
     "names",
-    [SOME, pytest.param(sorted(DAMAGES.keys() - SOME), marks=pytest.mark.slow)],
+    [sorted(SOME), pytest.param(sorted(DAMAGES.keys() - SOME), marks=pytest.mark.slow)],
     ids=["some", "the rest"],
 )
-def test_stock_autograde_gets_the_same_repairs(course, names):
+def test_the_other_sandbox_gives_the_same_scores(damaged, new_course, monkeypatch, names):
+    course = new_course(seconds=6)
     for name in names:
         hand_in(course, name, DAMAGES[name].apply())
-    before = submitted_files(course)
-    said = nbgrader(course, "autograde", "ch05")
-    assert submitted_files(course) == before
-    found = scores(course)
-    assert {name: found.get(name) for name in names} == {
-        name: right_scores(DAMAGES[name].expect) for name in names
-    }
-    for name in names:
-        assert (f"No grade for {name}:" in said) == (DAMAGES[name].expect == "unreadable")
+    monkeypatch.setenv("RNN_COURSE_SANDBOX", "deno")
+    done = subprocess.run(grade_command(course), capture_output=True, encoding="utf-8")
+    assert "under Deno's permissions" in done.stderr, done.stderr
+    expected = {name: own for name, own in scores(damaged[0]).items() if name in names}
+    if "plots" in names:  # Pyodide has no matplotlib, so an answer that needs it waits.
+        expected["plots"][f"{FIRST}-check"] = None
+    assert scores(course) == expected

@@ -5,10 +5,10 @@ import os
 import zipfile
 
 import pytest
-from rnn_grader.grade.run import grade
 
 from rnn_course._cli import main
 from rnn_course._new_course import create_course
+from rnn_grader.grading import grade
 from tests.grader.helpers import POINTS, add, cell, dump, hand_in, scores, solved, sql
 
 

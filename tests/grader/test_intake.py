@@ -6,12 +6,12 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from rnn_grader.course.files import Unreadable
 from rnn_grader.course.limits import Limits
 from rnn_grader.grade.assignment import read_notebooks
 from rnn_grader.repair.submission import take_in
 from rnn_grader.specs import SPECS
-
 from tests.grader.helpers import ANSWERS, LAST, POINTS, QUESTION, add, cell, dump, solved, zipped
 
 RIGHT = {name: SPECS[name].source for name in POINTS}
@@ -27,7 +27,7 @@ JSON = st.recursive(
 @pytest.fixture(scope="module")
 def mend(template):
     layout, _ = read_notebooks(template, "ch05")
-    return lambda data, name="ch05.ipynb": take_in(layout, {name: data}, Limits()).notebook
+    return lambda data, name="ch05.ipynb": take_in(layout, {name: data}, Limits())[0][0].notebook
 
 
 @given(st.randoms(use_true_random=True), st.booleans(), st.booleans())

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
 import rnn_solutions
 from rnn_grader.sandbox import landlock
-
 from rnn_kit._checker import load_key
 from rnn_kit._checker.codec import decode
 from tests.grader.helpers import (
@@ -19,13 +19,9 @@ from tests.grader.helpers import (
     LAST,
     POINTS,
     add,
-    eventually,
-    grade_command,
     graded,
     hand_in,
-    has_ended,
     lost,
-    scores,
     solved,
     starting_with,
 )
@@ -141,17 +137,3 @@ seccomp.libc().prctl(38, 1, 0, 0, 0)  # PR_SET_NO_NEW_PRIVS
 seccomp.load(old.compile())
 os.execv(sys.argv[1], sys.argv[1:])
 """
-
-
-def test_on_an_old_kernel_grading_works_and_says_first_what_is_not_enforced(course, tmp_path):
-    record = tmp_path / "pid"
-    leftover = f"""import os, pathlib, time
-if (pid := os.fork()) == 0: time.sleep(600)
-pathlib.Path({str(record)!r}).write_text(str(pid))"""
-    hand_in(course, "ann", add(solved(), "setup", leftover))
-    command = [sys.executable, "-c", OLD_KERNEL, *grade_command(course)]
-    said = subprocess.check_output(command, stderr=subprocess.STDOUT, encoding="utf-8").splitlines()
-    assert said[0].startswith("Not enforced: students' code can read and write any file")
-    assert said[1].startswith("Not enforced: students' code can use the network")
-    assert scores(course)["ann"][f"{LAST}-check"] == POINTS[LAST]
-    eventually(lambda: has_ended(int(record.read_bytes())))

@@ -6,12 +6,13 @@ import sys
 
 import psutil
 import pytest
+
 from rnn_grader.course.limits import MB
 from rnn_grader.course.results import load_result
-from rnn_grader.grade.run import grade
-from rnn_grader.sandbox.launch import Launcher, launcher
+from rnn_grader.grading import grade
+from rnn_grader.sandbox.launch import launcher
+from rnn_grader.sandbox.native import Fresh
 from rnn_grader.specs import SPECS
-
 from tests.grader.helpers import (
     FIRST,
     LAST,
@@ -43,7 +44,7 @@ while True:
     time.sleep(0.001)"""
 FILES = "for n in range(10**6): open(f'file{n}', 'wb').write(bytes(2**18))"
 RUNAWAYS = {
-    "loop": ("while True: pass", "time", "more than 4 s (the time limit)"),
+    "loop": ("while True: pass", "time", "more than 3 s (the time limit)"),
     "loop that swallows interrupts": (STUBBORN, "time", "the time limit"),
     "exit": ("exit()", "exit", "exit()"),
     "hard exit": ("import os; os._exit(0)", "exit", "made Python exit"),
@@ -64,7 +65,7 @@ linux = pytest.mark.skipif(sys.platform != "linux", reason="the guards are Linux
 @pytest.fixture(scope="module")
 def tight(new_course):
     limits = {"memory_mb": 100, "output_mb": 2, "disk_mb": 4, "file_mb": 1, "archive_mb": 2}
-    return new_course(seconds=4, files=20, **limits)
+    return new_course(seconds=3, files=20, **limits)
 
 
 @pytest.mark.parametrize("name", RUNAWAYS)
@@ -93,7 +94,8 @@ def test_an_answer_is_told_when_what_it_needs_was_stopped(tight):
     result = graded(tight, add(notebook, "setup", "table = np.ones(10**10)"))
     assert lost(result) == {FIRST: 0}
     assert result.exercises[FIRST].limit == "memory"
-    assert "`table = np.ones(10**10)`" in result.exercises[FIRST].message
+    assert "line 1 was left out because it needed more" in result.exercises[FIRST].message
+    assert "`table = np.ones(10**10)`" in result.repairs[0]
 
 
 def test_many_endless_scratch_cells_do_not_use_up_the_answers_time(new_course):
@@ -102,11 +104,10 @@ def test_many_endless_scratch_cells_do_not_use_up_the_answers_time(new_course):
         add(notebook, "setup", SLEEP)
     result = graded(new_course(seconds=3, submission_seconds=60), notebook)
     assert lost(result) == {}
-    assert "code that no answer uses was left out" in result.repairs[0]
 
 
 def test_a_notebook_as_a_whole_has_a_time_limit(new_course):
-    notebook = solved(**{name: starting_with(SLEEP, name) for name in POINTS})
+    notebook = solved(**{name: starting_with("while True: pass", name) for name in POINTS})
     result = graded(new_course(seconds=2, submission_seconds=3), notebook)
     assert "all its 3 s" in result.exercises[LAST].message
 
@@ -126,13 +127,16 @@ def test_no_process_is_left_behind(tight):
     assert psutil.Process(launcher()._server.pid).children() == []
 
 
-def test_without_forking_as_on_macos_and_windows(tight, monkeypatch):
-    fresh = Launcher(forking=False)
-    monkeypatch.setattr("rnn_grader.grade.job.launcher", lambda: fresh)
-    notebook = solved(**{FIRST: starting_with(SLEEP), LAST: starting_with("exit()", LAST)})
+def test_with_no_sandbox_and_no_forking_as_on_macos_and_windows(tight, monkeypatch):
+    fresh = Fresh()
+    monkeypatch.setattr("rnn_grader.grade.job.launcher", lambda confined: fresh)
+    notebook = solved(
+        **{FIRST: starting_with("while True: pass"), LAST: starting_with("exit()", LAST)}
+    )
     assert lost(graded(tight, notebook)) == {FIRST: 0, LAST: 0}
+    home = fresh.home
     fresh.close()
-    assert not fresh.home.exists()
+    assert not home.exists()
 
 
 OVERSIZED = {

@@ -6,17 +6,20 @@ import subprocess
 
 import psutil
 import pytest
-from rnn_grader.course.folder import write_file
-from rnn_grader.course.results import load_result, load_results
-from rnn_grader.grade import store
-from rnn_grader.grade.run import grade
-from rnn_grader.grade.stale import stale_students
 
 from rnn_course._cli import main
+from rnn_grader.collect.arrivals import derive
+from rnn_grader.course.folder import write_file
+from rnn_grader.course.results import load_results
+from rnn_grader.grade import store
+from rnn_grader.grade.stale import stale_students
+from rnn_grader.grading import grade
+from rnn_grader.pages.feedback import FeedbackWriter
 from rnn_kit._checker.keys import key_path
 from tests.grader.helpers import (
     FIRST,
     OTHER_QUESTION,
+    PAUSE,
     POINTS,
     QUESTION,
     add,
@@ -140,7 +143,7 @@ def test_dying_at_any_write_then_undoing_the_resubmission_leaves_no_trace(
     before = state(course)
     hand_in(course, "ann", solved())
     owner, _, name = write.rpartition(".")
-    target = getattr(store, owner) if owner else store
+    target = {"": store, "Rows": store.Rows, "FeedbackWriter": FeedbackWriter}[owner]
     original = getattr(target, name)
 
     def then_die(*arguments):
@@ -159,7 +162,7 @@ def test_a_killed_grader_leaves_no_process_and_a_rerun_finishes(new_course, caps
     course, twin = new_course(), new_course()
     for number in range(12):
         notebook = solved() if number % 2 else json.loads(dump(WRONG))
-        hand_in(course, f"s{number:02}", add(notebook, "setup", "import time; time.sleep(0.3)"))
+        hand_in(course, f"s{number:02}", add(notebook, "setup", PAUSE))
     shutil.copytree(course.root / "submitted", twin.root / "submitted", dirs_exist_ok=True)
     with subprocess.Popen(grade_command(course, "--jobs", "1")) as grader:
         eventually(lambda: list(load_results(course, "ch05")))
@@ -187,4 +190,4 @@ def test_the_time_of_handing_in_is_stored_in_utc_and_never_guessed(course, text,
     hand_in(course, "ann", {"ch05.ipynb": dump(solved()), "timestamp.txt": text.encode()})
     fresh(course)
     assert sql(course, "SELECT timestamp FROM submitted_assignment") == [(stored,)]
-    assert bool(load_result(course, "ann", "ch05").repairs) == (stored is None)
+    assert bool(derive(course, "ch05").arrivals["ann"].notes) == (stored is None)

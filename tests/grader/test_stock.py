@@ -1,27 +1,32 @@
-"""Stock nbgrader works on the course, and gives the scores that we give."""
+"""An unmodified nbgrader gives the scores that we give. In a course, its commands are ours."""
 
 import csv
 import json
 import shutil
+import subprocess
 
+import nbformat
 import pytest
-from rnn_grader.course.folder import Course
-from rnn_grader.course.marks import read_marks
-from rnn_grader.grade.run import grade
-from rnn_grader.specs import SPECS
 
+from rnn_course._cli import main
 from rnn_course._new_course import create_course
 from rnn_course._sample_class import filled_notebook
+from rnn_grader.course.folder import Course
+from rnn_grader.course.marks import read_marks
+from rnn_grader.grading import grade
+from rnn_grader.specs import SPECS
 from tests.grader.helpers import (
     FIRST,
     POINTS,
     dump,
+    grade_command,
     hand_in,
     nbgrader,
     scores,
     solved,
     sql,
     starting_with,
+    unmodified,
 )
 
 pytestmark = pytest.mark.xdist_group("grader-stock")
@@ -58,7 +63,7 @@ def replaying(course):
 
 
 def twin_of(course, folder):
-    return Course.open(shutil.copytree(course.root, folder / "twin"))
+    return unmodified(Course.open(shutil.copytree(course.root, folder / "twin")))
 
 
 @pytest.fixture(scope="module")
@@ -95,15 +100,58 @@ def test_the_reference_scores_all_and_a_blank_or_a_replay_nothing(both):
     assert found["blank"] == found["replay"] == [0] * len(POINTS)
 
 
-@pytest.mark.parametrize("side", [0, 1], ids=["graded by us", "graded by nbgrader"])
-def test_generate_feedback_and_export(both, side):
-    course = both[side]
-    nbgrader(course, "generate_feedback", "ch05", "--student", "first wrong", "--force")
-    assert "ZeroDivisionError" in course.feedback("first wrong", "ch05").read_text(encoding="utf-8")
+def exported(course):
     nbgrader(course, "export")
     with (course.root / "grades.csv").open(encoding="utf-8") as file:
-        exported = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
-    assert exported == {name: sum(own[t] for t in TESTS) for name, own in scores(course).items()}
+        return {row["student_id"]: row["score"] for row in csv.DictReader(file)}
+
+
+def test_autograde_is_confined_and_feedback_is_our_page(course, tmp_path):
+    (secret := tmp_path / "secret").write_bytes(b"1")
+    hand_in(course, "ann", solved(**{FIRST: starting_with(f"open({str(secret)!r})")}))
+    hand_in(course, "bo", solved())
+    nbgrader(course, "autograde", "ch05", "--student", "ann")
+    assert {who: own[TESTS[0]] for who, own in scores(course).items()} == {"ann": 0}
+    page = course.feedback("ann", "ch05").read_bytes()
+    assert b"PermissionError" in page
+    course.feedback("ann", "ch05").unlink()
+    nbgrader(course, "generate_feedback", "ch05", "--student", "ann")
+    assert course.feedback("ann", "ch05").read_bytes() == page
+
+
+def test_export_leaves_a_blank_for_work_that_is_unreadable_or_has_changed(course):
+    for student, work in {"ann": solved(), "bo": solved(), "cy": {"ch05.ipynb": b"{"}}.items():
+        hand_in(course, student, work)
+    nbgrader(course, "autograde", "ch05")
+    hand_in(course, "bo", solved(bptt=""))
+    assert exported(course) == {"ann": str(sum(POINTS.values())), "bo": "", "cy": ""}
+
+
+def test_nbgrader_runs_nothing_in_a_damaged_course_or_from_a_student(course):
+    hand_in(course, "ann", solved())
+    notebook = course.submitted("ann", "ch05").relative_to(course.root) / "ch05.ipynb"
+    assert "was not run" in nbgrader(course, "validate", notebook, status=1)
+    (course.root / "rnn-course.json").write_bytes(b"{")
+    assert "is damaged" in nbgrader(course, "autograde", "ch05", status=1)
+    assert scores(course) == {}
+
+
+def test_an_instructors_own_assignment_runs_only_with_no_sandbox(course):
+    role = {"grade_id": "own", "grade": True, "locked": True, "solution": False, "points": 2}
+    test = nbformat.v4.new_code_cell(
+        "assert 1", metadata={"nbgrader": role | {"schema_version": 3}}
+    )
+    notebook = nbformat.v4.new_notebook(cells=[test], metadata=solved()["metadata"])
+    (source := course.root / "source" / "essay").mkdir()
+    nbformat.write(notebook, source / "essay.ipynb")
+    nbgrader(course, "generate_assignment", "essay")
+    shutil.copytree(course.root / "release" / "essay", course.submitted("ann", "essay"))
+    assert "--no-sandbox" in nbgrader(course, "autograde", "essay", status=1)
+    assert main(["grade", str(course.root), "essay"]) == 2
+    assert exported(course)["ann"] == ""
+    done = subprocess.run(grade_command(course, "essay", "--no-sandbox"), capture_output=True)
+    assert done.returncode == 0, done.stderr
+    assert float(exported(course)["ann"]) == 2
 
 
 def test_validate_passes_the_source_and_fails_the_release(course):

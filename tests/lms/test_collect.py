@@ -6,12 +6,8 @@ import unicodedata
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from rnn_grader.collect.contents import read_files
-from rnn_grader.course.limits import Limits
-from rnn_grader.course.people import Person
-from rnn_grader.lms.archive import Member
-from rnn_grader.lms.upload import Upload
 
+from rnn_grader.collect.contents import free_names
 from tests.lms import formats
 from tests.lms.formats import INES, JOSS, LAN, OTHER_SAM, SAM, labelled
 
@@ -161,11 +157,12 @@ def test_an_old_download_never_replaces_a_later_attempt(instructor):
     assert len(list(instructor.root.glob("attempts/*/ch05/*"))) == 1
 
 
-@pytest.mark.parametrize("again", ["a-1.ipynb", "a-3f2a1c9e-aaaa-bbbb-cccc-1234567890ab.ipynb"])
-def test_canvas_attempts_are_ordered_by_attachment(instructor, again):
-    files = {"lin_5203_99_a.ipynb": b"old", f"lin_5203_100_{again}": b"new"}
-    instructor.collect(files | {"lin_5203_101_util.py": b"x"}, formats.canvas(labelled)[1])
-    assert instructor.submitted(LAN.number) == {again: b"new", "util.py": b"x"}
+def test_a_canvas_download_is_one_attempt_and_a_later_has_higher_numbers(instructor):
+    roster = formats.canvas(labelled)[1]
+    new = {"林兰_5203_100_a-1.ipynb": b"new", "林兰_5203_101_util-1.py": b"x"}
+    for files in (new, {"林兰_5203_99_a.ipynb": b"old"}):
+        instructor.collect(files, roster)
+    assert instructor.submitted(LAN.number) == {"a-1.ipynb": b"new", "util-1.py": b"x"}
     assert shelved(instructor, LAN.number) == {b"old"}
 
 
@@ -223,11 +220,13 @@ def test_a_students_own_timestamp_is_not_believed(instructor):
     assert "timestamp.txt" not in instructor.submitted("7")
 
 
-def test_a_corrected_alias_points_out_the_copy_left_behind(instructor):
-    for owner in (SAM, OTHER_SAM):
+def test_a_corrected_alias_moves_the_work_with_no_new_collect(instructor):
+    instructor.collect(*formats.brightspace(labelled), *NEW_YORK)
+    for owner, other in [(SAM, OTHER_SAM), (OTHER_SAM, SAM)]:
         instructor.settings(f'[aliases]\n"5204" = "{owner.login}"')
-        said = instructor.collect(*formats.brightspace(labelled), *NEW_YORK)
-    assert f"{SAM.number}/ch05 holds the files that now went to" in said.replace("\\", "/")
+        instructor.run("report")
+        assert instructor.submitted(owner.number)[SAM.file] == labelled(SAM, -1)
+        assert other.number not in holders(instructor)
 
 
 def test_a_student_keeps_one_folder_under_any_roster(instructor):
@@ -273,8 +272,7 @@ def test_a_file_past_the_limit_costs_only_itself(instructor):
 @settings(max_examples=60)
 @given(st.lists(st.text("aA./\\:é \0", max_size=6) | st.just("timestamp.txt"), max_size=8))
 def test_any_names_keep_every_file_inside_the_folder(tmp_path_factory, names):
-    members = [Member(name, 1, lambda n=n: bytes([n])) for n, name in enumerate(names)]
-    files, _ = read_files("s", [Upload(m, m.path, "", Person()) for m in members], Limits())
+    files = {name: bytes([n]) for n, name in enumerate(free_names(names))}
     folder = formats.write_download(tmp_path_factory.mktemp("names"), files)
     saved = [path.read_bytes()[0] for path in folder.rglob("*") if path.is_file()]
     assert sorted(saved) == list(range(len(names)))

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 from nbgrader.api import Grade, Gradebook
-from rnn_grader.course.folder import write_file
 
+from rnn_grader.course.folder import write_file
 from tests.lms.conftest import QUESTIONS
 from tests.lms.formats import INES
 

@@ -3,8 +3,8 @@
 import shutil
 
 import pytest
-from rnn_grader.specs import SPECS
 
+from rnn_grader.specs import SPECS
 from tests.lms import formats
 from tests.lms.conftest import POLICY, QUESTIONS
 from tests.lms.formats import INES, JOSS, OTHER_SAM, SAM
@@ -116,7 +116,12 @@ def test_canvas_with_semicolons_two_assignments_and_an_excused_student(graded):
     )
     assert fill(graded, text.format("", "1"), status=2) is None
     assert '"Quiz (60)"; "BPTT (61)"' in graded.said
-    assert fill(graded, text.format("", "1"), "--column", "bptt") == text.format("2,5", "2,25")
+    assert fill(graded, text.format("", "1"), "--column", "bptt") == (
+        "\ufeffStudent;ID;SIS User ID;SIS Login ID;Section;BPTT (61)\n"
+        "    Points Possible;;;;;2,50\n"
+        '"Ø, I";1;70001;iover;A;2,5\n\nD, J;2;;j_darcy;"A";2,25\nR, S;4;0070004;sreed;A;EX\n'
+        "R, S;5;0070005;sreed2;A;1,00"
+    )
     assert f"Excused in the LMS, and left so: {SAM.name}" in graded.said
     assert "1 to 2.25" in graded.said and "by hand: 兰 林" in graded.said
 
@@ -148,7 +153,7 @@ def test_other_grade_files(graded, text, options, grade):
 
 def test_a_name_that_two_students_have_gets_no_grade(graded):
     rows = f"Participant 1,{SAM.name},,20\nParticipant 2,{INES.name},,20\n"
-    filled = fill(graded, f"Identifier,Full name,Grade,Maximum Grade\n{rows}")
+    filled = fill(graded, f"Identifier,Full name,Grade,Maximum Grade\n{rows}", "--unmarked-as-zero")
     assert f"{SAM.name},,20" in filled and f"{INES.name},,20" not in filled
 
 

@@ -12,9 +12,9 @@ import pytest
 from nbconvert import HTMLExporter
 from nbgrader.server_extensions.formgrader import handlers
 from playwright.sync_api import expect
-from rnn_grader.marking.formgrader import configure
 from traitlets.config import Config
 
+from rnn_grader.marking.formgrader import configure
 from tests.lms.conftest import QUESTIONS
 from tests.lms.formats import INES
 

@@ -7,20 +7,21 @@ from datetime import datetime
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from rnn_grader.lms.columns import find_column
 from rnn_grader.lms.roster import read_roster
 from rnn_grader.lms.table import read_table
 from rnn_grader.lms.times import parse_time
-
 from rnn_kit._errors import UserError
 from tests.lms import formats
 
 
 @pytest.fixture
 def read(tmp_path):
-    def people(content):
+    def people(content, encoding=None):
         (tmp_path / "r.csv").write_bytes(content.encode() if isinstance(content, str) else content)
-        return [(p.name, p.keys) for _, p in read_roster(tmp_path / "r.csv", "ch05").people]
+        entries = read_roster(tmp_path / "r.csv", "ch05", encoding).entries
+        return [(e.person.name, e.person.keys) for _, e in entries]
 
     return people
 
@@ -40,11 +41,18 @@ def test_saved_again_with_a_title_and_empty_rows(read, lms, delimiter, encoding)
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"),
-    [("Inès Øvergård", "cp1252"), ("Мария Иванова", "cp1251"), ("ليلى حداد", "utf-8")],
+    ("name", "encoding", "told"),
+    [
+        *((name, "cp1252", None) for name in ("Inès Øvergård", "Núñez", "Peña Ibáñez")),
+        ("ليلى حداد", "utf-8", None),
+        ("Мария Иванова", "cp1251", "cp1251"),
+        ("山田 太郎", "cp932", "shift_jis"),
+        ("Łukasz Żak", "cp1250", "windows-1250"),
+        ("Núñez", "utf-8", "cp1251"),
+    ],
 )
-def test_scripts_and_code_pages(read, name, encoding):
-    assert read(f"id;name\r\n007;{name}\r\n".encode(encoding)) == [(name, {"number": "007"})]
+def test_scripts_and_code_pages(read, name, encoding, told):
+    assert read(f"id;name\r\n007;{name}\r\n".encode(encoding), told) == [(name, {"number": "007"})]
 
 
 @pytest.mark.parametrize("written", ["007", "#007", "'007", '"=""007"""', " 007 ", "007.0"])
@@ -84,8 +92,8 @@ def test_a_translated_moodle_worksheet(tmp_path):
         encoding="utf-8",
     )
     roster = read_roster(tmp_path / "w.csv", "ch05")
-    ((row, person),) = roster.people
-    assert person.keys == {"email": "al@example.edu", "moodle ch05": "31"}
+    ((row, entry),) = roster.entries
+    assert entry.person.keys == {"email": "al@example.edu", "moodle ch05": "31"}
     assert roster.header.get(roster.columns["grade"]) == "Bewertung"
     assert parse_time(row.get(roster.columns["time"])) == datetime(2026, 10, 5, 21, 15)
 
@@ -100,7 +108,7 @@ def test_a_translated_moodle_worksheet(tmp_path):
         ("id,name\n1,Al\n1,Bo\n", "line 2: two different people"),
         ("id,name\n1.23E+11,Al\n", "line 2: a spreadsheet has rounded"),
         ('id,name\n1,"Al\n2,Bo\n', "line 2: a quotation mark"),
-        (b"PK\3\4\x14\0\6\0\x08\0\0\0!\0" + bytes(range(256)), "save it as CSV"),
+        (b"PK\3\4\x14\0\6\0\x08\0\0\0!\0" + bytes(range(256)), "Save it as CSV"),
     ],
 )
 def test_a_bad_roster_is_refused_with_the_cause(read, content, cause):

@@ -5,8 +5,8 @@ import io
 import zipfile
 
 import pytest
-from rnn_grader.specs import SPECS
 
+from rnn_grader.specs import SPECS
 from tests.lms import formats
 from tests.lms.conftest import POLICY, QUESTIONS
 from tests.lms.formats import CLASS, INES, JOSS, LAN, OTHER_SAM, SAM
@@ -76,12 +76,16 @@ def test_whole_term(instructor, work, lms, grade_column):
         first = 3 if lms == "Canvas" else 1
         for row, student in zip(expected[first:], formats.HANDED_IN, strict=False):
             row[grade_column] = f"{round(10 * scores[student] / MOST, 2):g}"
-        assert cells(out.read_bytes()) == expected
+        total = {"Canvas": 6, "Blackboard": 4}.get(lms, 99)
+        assert cells(out.read_bytes()) == [row[:total] + row[total + 1 :] for row in expected]
 
     instructor.run("feedback")
     with zipfile.ZipFile(instructor.root / "feedback" / "ch05.zip") as archive:
         pages = {name: archive.read(name).decode() for name in archive.namelist()}
-    own = "Inès Øvergård_775201_assignsubmission_file_" if lms == "Moodle" else INES.number
+    own = {
+        "Moodle": "Inès Øvergård_775201_assignsubmission_file_",
+        "Canvas": "øvergårdinès-ch05_5201_885201_",
+    }.get(lms, INES.number)
     assert len(pages) == 4
     assert [name.startswith(own) for name, page in pages.items() if "Name a task." in page] == [
         True

@@ -8,15 +8,15 @@ import nbformat
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from rnn_grader.specs import SPECS
 
 from rnn_course._chapter import load
 from rnn_course._cli import main
 from rnn_course._notebook import student_notebook
 from rnn_course._starter import solution
+from rnn_grader.specs import SPECS
 from rnn_kit import _check_file
-from rnn_kit._answers import Answers
 from rnn_kit._errors import UserError
+from rnn_kit.notebook import read_notebook
 from tests.notebooks.kernel import unpack
 
 
@@ -138,7 +138,7 @@ def test_any_json_is_read_or_refused(tmp_path, data):
     path = tmp_path / "any.ipynb"
     path.write_text(json.dumps(data))
     try:
-        assert not Answers.read(path).mentions("bptt")
+        assert not read_notebook(path).mentions("bptt")
     except UserError as error:
         assert "damaged" in str(error)
 

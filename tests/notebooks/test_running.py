@@ -2,11 +2,11 @@
 
 import nbformat
 import pytest
-from rnn_grader.specs import SPECS
 
 from rnn_course._chapter import CHAPTERS, load
 from rnn_course._notebook import student_notebook
 from rnn_course._record import results
+from rnn_grader.specs import SPECS
 from tests.notebooks.kernel import execute, kinds, text, unpack
 
 WIDGET = "application/vnd.jupyter.widget-view+json"

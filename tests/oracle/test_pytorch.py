@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
-import rnn_solutions as rnn
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+import rnn_solutions as rnn
 
 torch = pytest.importorskip("torch")
 

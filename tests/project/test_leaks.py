@@ -12,10 +12,10 @@ import zipfile
 import nbformat
 import numpy as np
 import pytest
-from rnn_grader.specs import SPECS
 
 from rnn_course._chapter import CHAPTERS, load
 from rnn_course._cli import main
+from rnn_grader.specs import SPECS
 from rnn_kit._checker import codec, load_key
 
 # Shorter lines, such as "for t in reversed(range(len(X))):", are anyone's.

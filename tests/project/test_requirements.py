@@ -26,7 +26,7 @@ def test_every_import_is_required():
     project = tomllib.loads((BOOK / "pyproject.toml").read_text(encoding="utf-8"))
     extras = project["project"]["optional-dependencies"]
     required = (BOOK / "requirements.txt").read_text(encoding="utf-8").splitlines()
-    declared = names(required + extras["cluster"] + extras["pdf"])
+    declared = names(required + extras["cluster"] + extras["pdf"] + extras["sandbox"])
     packages = project["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
     modules = {m for p in packages for path in (BOOK / p).rglob("*.py") for m in imported(path)}
     others = {m for m in modules - sys.stdlib_module_names if not m.startswith("rnn_")}

@@ -2,13 +2,12 @@
 
 import pytest
 from playwright.sync_api import expect
-from rnn_grader.specs import SPECS
 
 from rnn_course._chapter import load
 from rnn_course._handout import public_key
 from rnn_course._starter import solution, starter
-from rnn_kit._answers import Answers
-from rnn_kit._checker import judge, run
+from rnn_grader.specs import SPECS
+from rnn_kit.notebook import Cell, Notebook, verdict_on
 
 pytestmark = pytest.mark.xdist_group("site-exercises")
 
@@ -36,8 +35,7 @@ def student(regular):
 
 
 def natively(name, source):
-    key = public_key(name)
-    return judge(key, run(Answers({"cell": source}).load(name), key.task))
+    return verdict_on(Notebook([Cell("cell", source)]).plan(name), public_key(name))
 
 
 def references(name):

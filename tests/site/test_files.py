@@ -6,12 +6,13 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
-from rnn_grader.specs import SPECS
 
 from rnn_course._chapter import CHAPTERS, load
 from rnn_course._site import assets
 from rnn_course._site.outline import page_of
 from rnn_course._starter import starter
+from rnn_grader.sandbox import pyodide
+from rnn_grader.specs import SPECS
 
 
 @pytest.fixture(scope="module")
@@ -73,4 +74,7 @@ def test_every_asset_is_pinned_by_hash_and_tied_to_no_registry():
     packages = json.loads((assets.VENDOR / "package-lock.json").read_bytes())["packages"]
     del packages[""]
     assert all("integrity" in entry and "resolved" not in entry for entry in packages.values())
-    assert "--hash=sha256:" in (assets.VENDOR / "numpy.txt").read_text(encoding="utf-8")
+    assert "--hash=sha256:" in pyodide.NUMPY_PIN.read_text(encoding="utf-8")
+    assert (
+        f'"pyodide": "{pyodide.VERSION}"'.encode() in (assets.VENDOR / "package.json").read_bytes()
+    )

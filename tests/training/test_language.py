@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-import rnn_solutions as rnn
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import rnn_solutions as rnn
 from rnn_kit._errors import UserError
 from rnn_kit.language import CharModel, learn, read_lines
 from rnn_kit.tasks import names

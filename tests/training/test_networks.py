@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-import rnn_solutions as rnn
 
+import rnn_solutions as rnn
 from rnn_kit._errors import UserError
 from rnn_kit.networks import Batch, Network
 from rnn_kit.translation import Translator

@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-import rnn_solutions as rnn
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+import rnn_solutions as rnn
 from rnn_kit import datasets
 from rnn_kit.language import CharModel
 from rnn_kit.networks import Network

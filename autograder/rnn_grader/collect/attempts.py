@@ -1,101 +1,115 @@
-"""A student's attempts: the latest is in `submitted/`, and the others are in `attempts/`.
+"""A student's attempts in all of a chapter's records: when each came, and which one counts."""
 
-Each attempt's folder describes itself in a hidden file, and moves whole, so a command that is
-killed leaves nothing that collecting again does not put right.
-"""
+import hashlib
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from datetime import datetime, tzinfo
+from functools import reduce
+from zoneinfo import ZoneInfo
 
-import json
-import shutil
-from dataclasses import asdict, dataclass, replace
-from itertools import count
-from pathlib import Path
-
-from rnn_grader.collect.timestamp import write_timestamp
-from rnn_grader.course.folder import Course, write_file
-
-RECORD = ".attempt.json"
+from rnn_grader.collect.records import Received, Record
+from rnn_grader.lms.system import Lms
+from rnn_grader.lms.times import in_utc
+from rnn_grader.lms.upload import Entry
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """What the download said of an attempt. `digest` is of its files as they were handed in.
+    """Files that came together. The same files at the same `stamp` are the same attempt.
 
-    `clock` is its time as written, perhaps with no zone, and `utc` is set once the zone is known.
-    `late` is the LMS's own flag.
+    `clock` is its time as the LMS gave it, and `zone` that of a collect's --timezone.
     """
 
-    key: str = ""
-    digest: str = ""
-    stamp: str = ""
+    digest: str
+    stamp: str
+    files: list[Received]
+    fitness: int  # 2 with a notebook, 1 if all its notebooks are another chapter's, else 0.
     clock: str = ""
-    utc: str = ""
-    serial: int = 0
-    late: bool = False
-    has_notebook: bool = True
+    zone: str = ""
+    time: datetime | None = None
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def id(self) -> tuple[str, str]:
+        return self.digest, self.stamp
 
     def is_before(self, other: "Attempt") -> bool:
         """Say whether this is known to have come in before `other`."""
-        if self.utc and other.utc:
-            return self.utc < other.utc
+        if self.time and other.time:
+            return self.time < other.time
         if self.clock and other.clock:
             return self.clock < other.clock
-        return bool(self.serial and other.serial) and self.serial < other.serial
-
-    def yields_to(self, other: "Attempt") -> bool:
-        """Say whether `other` counts instead: a later comment or PDF does not hide a notebook."""
-        if self.has_notebook != other.has_notebook:
-            return other.has_notebook
-        return self.is_before(other)
+        mine, theirs = (max(f.upload.serial for f in each.files) for each in (self, other))
+        return 0 < mine < theirs
 
 
-def read_attempt(folder: Path) -> Attempt:
-    """Return the record in an attempt's folder; an empty one if collect did not make the folder."""
-    try:
-        return Attempt(**json.loads((folder / RECORD).read_bytes()))
-    except (FileNotFoundError, ValueError, TypeError):
-        return Attempt()
+def digest_of(digests: list[str]) -> str:
+    """Return a fingerprint of some files' contents, whatever they are called."""
+    return hashlib.sha256(b"".join(sorted(map(bytes.fromhex, digests)))).hexdigest()
 
 
-def store(
-    course: Course, student: str, chapter: str, new: Attempt, files: dict[str, bytes]
-) -> bool:
-    """File an attempt, unless it is there already. Return whether it is now the one to grade."""
-    current = course.submitted(student, chapter)
-    shelf = course.attempts(student, chapter)
-    old = read_attempt(current)
-    if (old.digest, old.stamp) == (new.digest, new.stamp):
-        # The files stay, as the instructor may have mended them. The time may be news.
-        new = new if new.utc or not old.utc else replace(new, clock=old.clock, utc=old.utc)
-        if new != old:
-            _describe(current, new)
-        return False
-    earlier = current.is_dir() and new.yields_to(old)
-    shelved = [read_attempt(folder) for folder in shelf.glob("*/")] if earlier else []
-    if any((each.digest, each.stamp) == (new.digest, new.stamp) for each in shelved):
-        return False
+class History:
+    """One student's attempts, in the order in which they were last collected."""
 
-    staging = course.root / "attempts" / ".partial"
-    shutil.rmtree(staging, ignore_errors=True)
-    for name, content in files.items():
-        (staging / name).parent.mkdir(parents=True, exist_ok=True)
-        (staging / name).write_bytes(content)
-    _describe(staging, new)
-    if earlier:
-        _shelve(staging, shelf)
-        return False
-    if current.is_dir():
-        _shelve(current, shelf)
-    current.parent.mkdir(parents=True, exist_ok=True)
-    staging.rename(current)
-    return True
+    def __init__(self, chapter: str, zone: tzinfo | None) -> None:
+        self._chapter, self._zone = chapter, zone
+        self.attempts: dict[tuple[str, str], Attempt] = {}
 
+    def add(self, record: Record, files: list[Received], entry: Entry | None) -> None:
+        """Take in the student's files in the next record, and their row in its roster."""
+        groups: dict[tuple[str, str], list[Received]] = defaultdict(list)
+        for file in files:
+            groups[file.upload.stamp, file.attempt].append(file)
+        for (stamp, known), group in groups.items():
+            digest = known or digest_of([file.digest for file in group if file.digest])
+            said = {file.chapter for file in group if file.notebook}
+            fitness = 2 if said & {"", self._chapter} else 1 if said else 0
+            new = Attempt(digest, stamp, group, fitness)
+            old = self.attempts.pop(new.id, new)
+            clock, notes = self._clock(record, new, old, entry)
+            zone = record.zone or ("" if self._zone else old.zone)
+            time = in_utc(clock, ZoneInfo(zone) if zone else self._zone)
+            self.attempts[new.id] = replace(new, clock=clock, zone=zone, time=time, notes=notes)
 
-def _describe(folder: Path, attempt: Attempt) -> None:
-    if attempt.utc:
-        write_timestamp(folder, attempt.utc)
-    write_file(folder / RECORD, json.dumps(asdict(attempt)))
+    def counting(self) -> Attempt:
+        """Return the latest attempt, unless only an earlier one has this chapter's notebook."""
 
+        def better(old: Attempt, new: Attempt) -> Attempt:
+            if old.fitness != new.fitness:
+                return max(old, new, key=lambda each: each.fitness)
+            return old if new.is_before(old) else new
 
-def _shelve(folder: Path, shelf: Path) -> None:
-    shelf.mkdir(parents=True, exist_ok=True)
-    folder.rename(next(path for n in count(1) if not (path := shelf / str(n)).exists()))
+        best = reduce(better, self.attempts.values())
+        if any(best.is_before(other) for other in self.attempts.values()):
+            note = "The last attempt has no notebook of this chapter, so an earlier one counts."
+            return replace(best, notes=[*best.notes, note])
+        return best
+
+    def _clock(
+        self, record: Record, new: Attempt, old: Attempt, entry: Entry | None
+    ) -> tuple[str, list[str]]:
+        """A typed roster may correct a time. An LMS's has that of whichever upload was last."""
+        if own := new.files[0].upload.clock:
+            return own, []
+        if entry is None or not entry.clock:
+            written = new.stamp or (entry.time if entry else "")
+            unread = not old.clock and not new.files[0].attempt and any(map(str.isdigit, written))
+            note = (
+                f'The time "{written}" cannot be read in just one way. Give it in the roster, '
+                "written like 2026-10-05 21:15."
+            )
+            return old.clock, [note] if unread else []
+        if record.roster_lms == Lms.name or entry.clock == old.clock:
+            return entry.clock, []
+        if old.clock:
+            return old.clock, [
+                "The LMS has a later upload than this one. Download the files again."
+            ]
+        if any(
+            other.clock == entry.clock and other.fitness == new.fitness
+            for other in self.attempts.values()
+        ):
+            return "", [
+                "The roster's time is that of an earlier upload. Download the roster again."
+            ]
+        return entry.clock, []

@@ -1,55 +1,81 @@
-"""The files of one attempt, read within the limits and under names that are safe to create."""
+"""A download's files, read within the limits; and names for them that are safe to create."""
 
-import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
 
-from rnn_grader.collect.attempts import RECORD
+from rnn_grader.collect.records import Received
 from rnn_grader.course.filenames import safe_name
-from rnn_grader.course.files import ARCHIVES, READ_ERRORS, TIMESTAMP
+from rnn_grader.course.files import ARCHIVES, READ_ERRORS, TIMESTAMP, Unreadable, unpack
 from rnn_grader.course.limits import MB, Limits
-from rnn_grader.lms.upload import Unplaced, Upload
+from rnn_grader.lms.archive import Member
+from rnn_grader.lms.upload import Upload
+
+MARKER = ".attempt.json"
 
 _DEEPEST = 5
 _AGAIN = "Download it again, or unpack the download and collect the folder."
 _RAISE = "Raise limits.{} in course.toml and collect again, or ask for a smaller hand-in."
+_CHAPTER = re.compile(rb'"rnn_course"\s*:\s*\{[^{}]*"chapter"\s*:\s*"(\w{1,20})"')
 
 
-def holds_notebook(upload: Upload) -> bool:
+def holds_notebook(name: str) -> bool:
     """Say whether a file's name is that of a notebook, or of an archive that may hold one."""
-    name = upload.name.lower()
-    return ".ipynb" in name or name.endswith((".json", *ARCHIVES))
+    return ".ipynb" in name.lower() or name.lower().endswith((".json", *ARCHIVES))
 
 
-def read_files(
-    student: str, uploads: list[Upload], limits: Limits
-) -> tuple[dict[str, bytes], list[Unplaced]]:
-    """Return the files by relative path, and those left out. Notebooks have first call on room."""
-    files: dict[str, bytes] = {}
-    left_out = []
-    # A student's own timestamp.txt must not pass for the LMS's.
-    taken = {TIMESTAMP, RECORD}
-    room = limits.file_mb * MB
-    for upload in sorted(uploads, key=lambda each: (not holds_notebook(each), each.member.size)):
-        if upload.member.size > room:
-            fault = f"It takes the attempt past {limits.file_mb:g} MB.", _RAISE.format("file_mb")
-        elif len(files) >= limits.files - 1:
-            fault = f"The attempt has over {limits.files} files.", _RAISE.format("files")
-        else:
-            try:
-                content = upload.member.read()
-            except READ_ERRORS:
-                fault = "It is damaged, locked or oddly compressed.", _AGAIN
+def chapters_in(name: str, content: bytes, limits: Limits) -> set[str]:
+    """Return the chapters that a file's notebooks say they are of."""
+    try:
+        files = unpack({name: content}, limits)[0] if holds_notebook(name) else {}
+    except Unreadable:
+        return set()
+    return {found[1].decode() for data in files.values() if (found := _CHAPTER.search(data))}
+
+
+def receive(
+    uploads: list[Upload],
+    members: Mapping[str, Member],
+    chapter: str,
+    limits: Limits,
+    keep: Callable[[bytes], str],
+) -> Iterator[Received]:
+    """Read and `keep` each attempt's files. Notebooks have first call on its room."""
+    attempts: dict[str, list[Upload]] = defaultdict(list)
+    for upload in uploads:
+        who = upload.who
+        attempts[repr((who.id or who.keys or who.name or upload.key, upload.stamp))].append(upload)
+    for attempt in attempts.values():
+        room, count = limits.file_mb * MB, 0
+        for upload in sorted(
+            attempt, key=lambda u: (not holds_notebook(u.name), members[u.path].size)
+        ):
+            member, notebook = members[upload.path], holds_notebook(upload.name)
+            if member.size > room:
+                fault = f"It takes the attempt past {limits.file_mb:g} MB (limits.file_mb)."
+                remedy = _RAISE.format("file_mb")
+            elif count >= limits.files - 1:
+                fault = f"The attempt has over {limits.files} files (limits.files)."
+                remedy = _RAISE.format("files")
             else:
-                files[_free_name(upload.name, taken)] = content
-                room -= len(content)
-                continue
-        left_out.append(Unplaced(upload.member.path, upload.key, *fault, [student]))
-    return files, left_out
+                try:
+                    content = member.read()
+                except READ_ERRORS:
+                    fault, remedy = "It is damaged, locked or oddly compressed.", _AGAIN
+                else:
+                    room, count = room - len(content), count + 1
+                    said = chapters_in(upload.name, content, limits)
+                    which = chapter if chapter in said else max(said, default="")
+                    yield Received(upload, keep(content), notebook, which)
+                    continue
+            yield Received(upload, notebook=notebook, fault=fault, remedy=remedy)
 
 
-def digest(files: dict[str, bytes]) -> str:
-    """Return a fingerprint of the files' contents, whatever they are called."""
-    each = sorted(hashlib.sha256(content).digest() for content in files.values())
-    return hashlib.sha256(b"".join(each)).hexdigest()
+def free_names(names: list[str]) -> list[str]:
+    """Return a relative path for each name, of which no two clash, in any case."""
+    # A student's own timestamp.txt must not pass for the LMS's.
+    taken = {TIMESTAMP, MARKER}
+    return [_free_name(name, taken) for name in names]
 
 
 def _free_name(name: str, taken: set[str]) -> str:

@@ -29,7 +29,15 @@ READ_ERRORS = (
     ValueError,
     RuntimeError,  # A password, or an unknown compression.
 )
+PICTURES = {
+    **{f".{kind}": f"image/{kind}" for kind in ("png", "jpeg", "gif", "webp")},
+    ".jpg": "image/jpeg",
+    ".svg": "image/svg+xml",
+}
+_PICTURES_MB = 20
+"""Pictures have room of their own. Those that do not fit are listed with no content."""
 _DEEPEST_ARCHIVE = 3
+_COPY = re.compile(r"(-\d+|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}| ?\(\d+\))+(?=\.\w+$)")
 _HEAD = 200
 _NOTEBOOK_HEAD = re.compile(rb'\W*\{\s*"(cells|metadata|nbformat)"')
 
@@ -44,10 +52,20 @@ class Unreadable(Exception):
     """There is nothing to grade. The message says why, to the instructor and to the student."""
 
 
+class _Album:
+    def __init__(self) -> None:
+        self._room = _PICTURES_MB * MB
+
+    def takes(self, name: str, size: int) -> bool:
+        fits = PurePosixPath(name.lower()).suffix in PICTURES and size <= self._room
+        self._room -= size * fits
+        return fits
+
+
 def read_folder(folder: Path, limits: Limits) -> Files:
     """Return a submission's files. Links are not followed: one could name another's work."""
     files: Files = {}
-    room = limits.file_mb * MB
+    room, album = limits.file_mb * MB, _Album()
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not _is_litter(name))
         for path in (Path(parent, name) for name in sorted(names) if not _is_litter(name)):
@@ -59,6 +77,7 @@ def read_folder(folder: Path, limits: Limits) -> Files:
                 continue
             needed = _is_needed(name, partial(io.FileIO, path))
             room -= path.stat().st_size if needed else 0
+            needed = needed or album.takes(name, path.stat().st_size)
             if room < 0:
                 raise Unreadable(
                     f"{name} takes the submission past {limits.file_mb:g} MB (limits.file_mb)"
@@ -77,7 +96,7 @@ def unpack(files: Files, limits: Limits) -> tuple[Files, list[str]]:
     """
     found: Files = {}
     faults = []
-    room, count = limits.archive_mb * MB, len(files)
+    room, count, album = limits.archive_mb * MB, len(files), _Album()
     waiting = [(name, data, 0) for name, data in files.items()]
     while waiting:
         name, data, depth = waiting.pop()
@@ -103,7 +122,7 @@ def unpack(files: Files, limits: Limits) -> tuple[Files, list[str]]:
                 if count > limits.files:
                     raise too_many
                 if wanted and opener:
-                    stream = opener() if needed else None
+                    stream = opener() if needed or album.takes(member, size) else None
                     content = stream.read(size) if stream else b""
                     waiting.append((f"{name}/{member}", content, depth + 1))
         except READ_ERRORS:
@@ -118,6 +137,11 @@ def may_be_notebook(name: str, data: bytes = b"") -> bool:
     # Less its zero bytes, the start is the same in every Unicode encoding.
     head = data[:_HEAD].replace(b"\0", b"")
     return name != TIMESTAMP and (named or bool(_NOTEBOOK_HEAD.match(head)))
+
+
+def first_name(name: str) -> str:
+    """Return a file's name without what Canvas or a browser adds to a name that was used before."""
+    return _COPY.sub("", name)
 
 
 def open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:

@@ -1,6 +1,7 @@
 """A course folder: where its files are, which format it has, and who may write to it."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -10,9 +11,14 @@ from filelock import FileLock, Timeout
 
 from rnn_kit._errors import UserError
 
-FORMAT = 1
+FORMAT = 2
 COURSE_ID = "rnn-course"
 _MARKER = "rnn-course.json"
+_PRIVATE_FOLDERS = (
+    *("source", "keys", "received", "submitted", "attempts"),
+    *("autograded", "results", "feedback", "backups"),
+)
+_PRIVATE_FILES = ("gradebook.db", "roster.json", "report.html", "course.toml")
 
 
 @dataclass(frozen=True)
@@ -24,14 +30,9 @@ class Course:
     @classmethod
     def open(cls, root: Path | str) -> "Course":
         """Return the course at `root`; refuse any other folder, and a newer format."""
-        marker = Path(root) / _MARKER
-        if not marker.is_file():
+        if not (Path(root) / _MARKER).is_file():
             raise UserError(f"{root} is not a course. `rnn-course init` makes one.")
-        try:
-            version = int(json.loads(marker.read_bytes())["format"])
-        except (ValueError, KeyError, TypeError):
-            raise UserError(f'{marker} is damaged. It should hold {{"format": 1}}.') from None
-        if version > FORMAT:
+        if (version := cls(Path(root)).format) > FORMAT:
             raise UserError(
                 f"{root} was made by a newer rnn-course (format {version}; this one reads "
                 f"{FORMAT}). Upgrade rnn-course to open it."
@@ -44,14 +45,36 @@ class Course:
         if Path(root).is_file():
             raise UserError(f"{root} is a file, and a course needs a folder.")
         if not (Path(root) / _MARKER).exists():
-            write_file(Path(root) / _MARKER, json.dumps({"format": FORMAT}) + "\n")
+            cls(Path(root)).set_format()
         return cls.open(root)
+
+    @property
+    def format(self) -> int:
+        """The format that the folder is in. `upgrade.open_course` brings it to today's."""
+        marker = self.root / _MARKER
+        try:
+            return int(json.loads(marker.read_bytes())["format"])
+        except (ValueError, KeyError, TypeError):
+            # Upgrading is safe to repeat.
+            raise UserError(f'{marker} is damaged. Make it hold {{"format": 1}}.') from None
+
+    def set_format(self) -> None:
+        """Record that the folder is in today's format."""
+        write_file(self.root / _MARKER, json.dumps({"format": FORMAT}) + "\n", public=True)
+
+    def _close_private_parts(self) -> None:
+        for name in _PRIVATE_FOLDERS:
+            (self.root / name).mkdir(mode=0o700, exist_ok=True)
+        for path in (self.root / name for name in _PRIVATE_FOLDERS + _PRIVATE_FILES):
+            with suppress(FileNotFoundError, PermissionError):  # Only its owner can.
+                if (mode := path.stat().st_mode) & 0o077:
+                    path.chmod(mode & 0o7700)
 
     @contextmanager
     def lock(self) -> Iterator[None]:
         """Hold the right to change the course. The system frees it if the holder is killed.
 
-        A thread that holds it may take it again.
+        A thread that holds it may take it again. Taking it closes the private parts to others.
         """
         lock = FileLock(self.root / ".lock", is_singleton=True)
         try:
@@ -61,6 +84,7 @@ class Course:
                 f"Another rnn-course command is working on {self.root}. Try again when it ends."
             ) from None
         try:
+            self._close_private_parts()
             yield
         finally:
             lock.release()
@@ -111,6 +135,10 @@ class Course:
         """Return the folder of a submission, whose files may have any names."""
         return self.root / "submitted" / student / chapter
 
+    def received(self, chapter: str) -> Path:
+        """Return the folder of a chapter's downloads, as they were received."""
+        return self.root / "received" / chapter
+
     def attempts(self, student: str, chapter: str) -> Path:
         """Return the folder of a student's other attempts, each in a numbered folder."""
         return self.root / "attempts" / student / chapter
@@ -126,13 +154,18 @@ class Course:
         return self.root / "results" / chapter
 
 
-def write_file(path: Path, content: str | bytes) -> None:
-    """Write a file, and its folders, so that a kill leaves the old content or the new."""
+def write_file(path: Path, content: str | bytes, public: bool = False) -> None:
+    """Write a file, and its folders, so that a kill leaves the old content or the new.
+
+    Unless it is `public`, no other account can read it.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     data = content.encode(errors="replace") if isinstance(content, str) else content
     try:
-        partial.write_bytes(data)
+        mode = 0o666 if public else 0o600
+        with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
         partial.replace(path)
     except OSError as error:
         with suppress(OSError):

@@ -1,14 +1,18 @@
 """nbgrader's gradebook, through plain SQLite: importing nbgrader takes as long as 50 gradings."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from datetime import datetime
 from uuid import uuid4
 
+from rnn_grader.course import backups
 from rnn_grader.course.folder import Course
-from rnn_grader.course.outline import check_id
+from rnn_grader.course.outline import Outline, check_id
 from rnn_grader.course.results import Result
+from rnn_grader.course.work import Piece, Work, content, digest, read_work, write_work
 from rnn_kit._errors import UserError
 
 _WAIT_SECONDS = 30
@@ -18,13 +22,21 @@ SELECT count(DISTINCT grade.notebook_id) FROM grade
 JOIN base_cell ON base_cell.id = grade.cell_id
 WHERE base_cell.notebook_id = ? AND needs_manual_grade
 """
-# As in nbgrader, a marker is asked to look again when the work under a manual mark changes.
 _GRADE = """
 INSERT INTO grade (id, notebook_id, cell_id, auto_score, needs_manual_grade)
-VALUES (:id, :notebook, :cell, :score, :score IS NULL)
-ON CONFLICT (cell_id, notebook_id) DO UPDATE
-SET auto_score = :score, needs_manual_grade = (:score IS NULL OR manual_score IS NOT NULL)
-WHERE :changed OR auto_score IS NOT :score
+VALUES (?1, ?2, ?3, ?4, ?4 IS NULL) ON CONFLICT (cell_id, notebook_id) DO UPDATE
+SET auto_score = ?4, needs_manual_grade = (?5 OR (?4 IS NULL AND manual_score IS NULL))
+"""
+# Naming the cells lets SQLite use its index, which starts with them.
+_OWN = "WHERE notebook_id = ?1 AND cell_id IN (SELECT id FROM base_cell)"
+_ENTERED = f"""
+SELECT cell_id FROM grade {_OWN} AND (manual_score IS NOT NULL OR extra_credit)
+UNION SELECT cell_id FROM comment {_OWN} AND manual_comment != ''
+"""
+_MARKED_OUT_OF = """
+SELECT DISTINCT base_cell.name, max_score FROM grade_cells JOIN base_cell USING (id)
+JOIN notebook ON notebook.id = base_cell.notebook_id JOIN grade ON grade.cell_id = base_cell.id
+WHERE notebook.name = ? AND manual_score IS NOT NULL
 """
 _COMMENT = """
 INSERT INTO comment (id, notebook_id, cell_id, auto_comment) VALUES (?, ?, ?, ?)
@@ -36,12 +48,33 @@ ON CONFLICT (cell_id, notebook_id) DO UPDATE SET auto_comment = excluded.auto_co
 def connect(course: Course) -> Iterator[sqlite3.Connection]:
     """Open the gradebook for one transaction, which is undone if anything is raised."""
     if not course.gradebook.is_file():
-        raise UserError(f"{course.gradebook} is missing. `rnn-course init` makes an empty one.")
+        raise UserError(f"{course.gradebook} is missing.\n{backups.remedy(course)}")
     try:
         with closing(sqlite3.connect(course.gradebook, timeout=_WAIT_SECONDS)) as db, db:
             yield db
     except sqlite3.DatabaseError as error:
-        raise UserError(f"{course.gradebook} cannot be used: {error}.") from None
+        passing = re.search("locked|full|readonly|unable to open|I/O", str(error))
+        remedy = "" if passing else f"\n{backups.remedy(course)}"
+        raise UserError(f"{course.gradebook} cannot be used: {error}.{remedy}") from None
+
+
+def back_up(course: Course) -> None:
+    """Keep a copy of the marks if they have changed, or raise UserError if they are damaged."""
+    with connect(course) as db:
+        backups.back_up(course, db)
+
+
+def check_marked_points(course: Course, outline: Outline) -> None:
+    """Refuse a source notebook whose points are not those that its marks were given out of."""
+    with connect(course) as db:
+        then = dict(db.execute(_MARKED_OUT_OF, [outline.chapter]))
+    for item in outline.items:
+        if (points := then.get(item.graded_cell, item.points)) != item.points:
+            raise UserError(
+                f"{course.source(outline.chapter)} gives {item.name} {item.points:g} points, but "
+                f"it was marked out of {points:g}.\nPut that back, and set its worth under "
+                "[points] in course.toml, which rescales the marks."
+            )
 
 
 def released(course: Course) -> set[str]:
@@ -53,23 +86,46 @@ def released(course: Course) -> set[str]:
 def automatic_scores(result: Result) -> dict[str, float | None]:
     """Return a result's score for each graded cell; None where a person has to decide."""
     scores = {
-        check_id(name): None if exercise.waits or exercise.status == "broken" else exercise.score
+        check_id(name): None if exercise.cause else exercise.score
         for name, exercise in result.exercises.items()
     }
     return scores | {name: None if text else 0 for name, text in result.answers.items()}
 
 
-def _work(result: Result | None) -> dict[str, str]:
-    if result is None:
-        return {}
-    return {name: exercise.code for name, exercise in result.exercises.items()} | result.answers
+def pieces(result: Result) -> dict[str, Piece]:
+    """Return what tells each of a result's answers from another."""
+    scores = automatic_scores(result)
+    return {_answer(cell): Piece(digest(result, _answer(cell)), scores[cell]) for cell in scores}
+
+
+def _answer(cell: str) -> str:
+    return cell.removesuffix(check_id(""))
+
+
+def _compare(work: Work, result: Result, earlier: Result | None, entered: set[str]) -> None:
+    """Bring `work` up to date. What changes under a marker's entry waits, until undone."""
+    now = pieces(result)
+    for name, piece in now.items():
+        old = work.pieces.get(name, piece)
+        if work.files == result.files:  # A newer grader may quote the same code in another way.
+            piece = replace(piece, digest=old.digest)
+        if name in entered and piece != old:
+            text, pictures = content(earlier, name)
+            known = digest(earlier, name) == old.digest
+            work.marked.setdefault(
+                name, replace(old, text=text, pictures=pictures) if known else old
+            )
+        then = work.marked.get(name)
+        if then and (then.digest, then.score) == (piece.digest, piece.score):
+            del work.marked[name]
+    work.files, work.pieces = result.files, now
 
 
 class Rows:
     """One chapter's part of the gradebook. It never changes a manual mark or comment."""
 
     def __init__(self, db: sqlite3.Connection, chapter: str) -> None:
-        self._db = db
+        self._db, self._chapter = db, chapter
         found = db.execute(
             "SELECT assignment.id, notebook.id FROM assignment JOIN notebook"
             " ON assignment_id = assignment.id WHERE assignment.name = ?1 AND notebook.name = ?1",
@@ -86,21 +142,28 @@ class Rows:
         """Replace a student's automatic scores. `earlier` is the result that they came from."""
         self._db.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", [result.student])
         submission, notebook = self._submission(result)
+        work = read_work(self._db, self._chapter, result.student).get(result.student, Work())
+        flagged = self._named(f"SELECT cell_id FROM grade {_OWN} AND needs_manual_grade", notebook)
+        work.marked = {name: piece for name, piece in work.marked.items() if name in flagged}
         if result.status == "unreadable":
             self._withdraw(submission, notebook)
-            return
-        scores, work, before = automatic_scores(result), _work(result), _work(earlier)
-        changed = {name for name in before if before[name] != work.get(name)}
-        changed |= set(map(check_id, changed))
-        for cell, name, kind in self._cells:
-            if kind != "SolutionCell":
-                row = {"id": uuid4().hex, "notebook": notebook, "cell": cell}
-                self._db.execute(
-                    _GRADE, row | {"score": scores.get(name), "changed": name in changed}
-                )
-            if kind != "GradeCell":
-                remark = None if work.get(name) else _NO_RESPONSE
-                self._db.execute(_COMMENT, [uuid4().hex, notebook, cell, remark])
+        else:
+            scores = automatic_scores(result)
+            _compare(work, result, earlier, self._named(_ENTERED, notebook))
+            for cell, name, kind in self._cells:
+                row = [uuid4().hex, notebook, cell]
+                if kind != "SolutionCell":
+                    changed = _answer(name) in work.marked
+                    self._db.execute(_GRADE, [*row, scores.get(name), changed])
+                if kind != "GradeCell":
+                    remark = None if content(result, name)[0] else _NO_RESPONSE
+                    self._db.execute(_COMMENT, [*row, remark])
+        write_work(self._db, self._chapter, result.student, work)
+
+    def _named(self, query: str, notebook: str) -> set[str]:
+        """Return the names of the answers whose cells a query finds."""
+        found = {cell for (cell,) in self._db.execute(query, [notebook])}
+        return {_answer(name) for cell, name, _ in self._cells if cell in found}
 
     def waiting(self) -> int:
         """Return how many submissions wait for a marker."""
@@ -134,8 +197,7 @@ class Rows:
 
     def _withdraw(self, submission: str, notebook: str) -> None:
         """Leave no grade: no rows at all, or empty scores where a person has entered something."""
-        # Naming the cells lets SQLite use its index, which starts with them.
-        db, own = self._db, "WHERE notebook_id = ?1 AND cell_id IN (SELECT id FROM base_cell)"
+        db, own = self._db, _OWN
         entered = db.execute(
             f"SELECT 1 FROM grade {own} AND coalesce(manual_score, extra_credit) IS NOT NULL"
             f" UNION SELECT 1 FROM comment {own} AND manual_comment IS NOT NULL"

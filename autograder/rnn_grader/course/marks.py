@@ -8,7 +8,7 @@ from rnn_grader.course.gradebook import connect
 
 _SUBMISSIONS = """
     submitted_assignment AS handed JOIN assignment ON assignment.id = handed.assignment_id
-    AND assignment.name = ?"""
+    AND assignment.name = ?1 AND (?2 IS NULL OR student_id = ?2)"""
 _CELLS = f"""{_SUBMISSIONS}
     JOIN submitted_notebook AS notebook ON notebook.assignment_id = handed.id
     JOIN {{0}} ON {{0}}.notebook_id = notebook.id
@@ -44,14 +44,14 @@ class Marks:
     timestamp: str | None = None
 
 
-def read_marks(course: Course, chapter: str) -> dict[str, Marks]:
-    """Return what the gradebook has for a chapter, by student."""
+def read_marks(course: Course, chapter: str, only: str | None = None) -> dict[str, Marks]:
+    """Return what the gradebook has for a chapter, by student; or for `only` one of them."""
     marks: dict[str, Marks] = defaultdict(Marks)
     with connect(course) as book:
-        for student, cell, *scores in book.execute(_GRADES, [chapter]):
+        for student, cell, *scores in book.execute(_GRADES, [chapter, only]):
             marks[student].grades[cell] = Grade(*scores)
-        for student, cell, comment in book.execute(_COMMENTS, [chapter]):
+        for student, cell, comment in book.execute(_COMMENTS, [chapter, only]):
             marks[student].comments[cell] = comment
-        for student, timestamp in book.execute(_TIMES, [chapter]):
+        for student, timestamp in book.execute(_TIMES, [chapter, only]):
             marks[student].timestamp = timestamp
     return dict(marks)

@@ -6,8 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from rnn_grader.course.filenames import safe_name
-
 # The ids that people know themselves by, best first. Any other kind is an LMS's inner number.
 OWN_KINDS = ("number", "login", "email")
 
@@ -40,13 +38,25 @@ def squash(text: str) -> str:
     return "".join(letter for letter in folded if unicodedata.category(letter)[0] in "LMN")
 
 
-def _exact(key: str) -> str:
+def exact(key: str) -> str:
+    """Return an id in the form in which it is compared."""
     return unicodedata.normalize("NFC", key).casefold()
+
+
+def same_id(first: str, second: str) -> bool:
+    """Say whether two ids of one kind are the same, though a spreadsheet has dropped zeros."""
+    return bool(first and second) and exact(first).lstrip("0") == exact(second).lstrip("0")
+
+
+def plain_words(name: str) -> list[str]:
+    """Return the words of a name, squashed and without accents."""
+    words = (_unaccented(squash(word)) for word in re.split(r"[\s,-]+", name)[:20])
+    return [word for word in words if word]
 
 
 def _loose(key: str) -> str:
     """Spreadsheets drop leading zeros, and a user name is often the start of an email."""
-    return _exact(key).partition("@")[0].lstrip("0")
+    return exact(key).partition("@")[0].lstrip("0")
 
 
 def _unaccented(name: str) -> str:
@@ -67,33 +77,32 @@ class Directory:
         self._index: dict[tuple[str, str], set[str]] = defaultdict(set)
         for person in self.people.values():
             for kind, key in person.keys.items():
-                self._index[f"key {kind}", _exact(key)].add(person.id)
+                self._index[f"key {kind}", exact(key)].add(person.id)
                 if kind in OWN_KINDS:
-                    self._index["own", _exact(key)].add(person.id)
+                    self._index["own", exact(key)].add(person.id)
                     self._index["loose", _loose(key)].add(person.id)
-            self._index["own", _exact(person.id)].add(person.id)
+            self._index["own", exact(person.id)].add(person.id)
             for order in _orders(person.name):
                 self._index["name", order].add(person.id)
                 self._index["unaccented", _unaccented(order)].add(person.id)
 
     def called(self, key: str) -> list[Person]:
         """Return everyone whose id, number, user name or email is `key`."""
-        return self._get(self._ids("own", _exact(key)) or self._ids("loose", _loose(key)))
+        return self._get(self._ids("own", exact(key)) or self._ids("loose", _loose(key)))
 
     def named(self, name: str) -> list[Person]:
         """Return everyone with this name, in any order of its words."""
         name = squash(name)
         return self._get(self._ids("name", name) or self._ids("unaccented", _unaccented(name)))
 
+    def holding(self, keys: dict[str, str]) -> list[Person]:
+        """Return everyone who has one of these ids, as an id of that kind."""
+        return self._get({p for kind in keys for p in self._ids(f"key {kind}", exact(keys[kind]))})
+
     def matching(self, who: Person) -> list[Person]:
         """Return the people who share an id with `who`; the surest kind of match decides."""
-        same = {
-            found
-            for kind, key in who.keys.items()
-            for found in self._ids(f"key {kind}", _exact(key))
-        }
-        if same:
-            return self._get(same)
+        if same := self.holding(who.keys):
+            return same
         # An LMS's inner number may equal someone's student number by chance.
         keys = [key for kind, key in who.keys.items() if kind.startswith((*OWN_KINDS, "any"))]
         ids = {person.id for key in keys for person in self.called(key)}
@@ -110,49 +119,4 @@ def could_be(person: Person, who: Person) -> bool:
     """Return whether no id of the same kind tells the two apart."""
     # Someone known only by a folder's name has an id of no particular kind.
     shared = (person.keys.keys() & who.keys.keys()) if person.name else set()
-    return all(
-        _exact(person.keys[kind]).lstrip("0") == _exact(who.keys[kind]).lstrip("0")
-        for kind in shared
-    )
-
-
-def merge(known: Iterable[Person], rows: list[Person]) -> list[Person]:
-    """Give each row of a roster its `id`, and return the known people updated by the rows.
-
-    A row keeps the id of the one known person that it matches, unless another row matches them
-    better. Any other row is a new person, named after the best id that it has.
-    """
-    directory = Directory(known)
-    people = dict(directory.people)
-    claims: dict[str, list[Person]] = defaultdict(list)
-    for row in rows:
-        if len(found := directory.matching(row)) == 1:
-            claims[found[0].id].append(row)
-    for known_id, rivals in claims.items():
-        old = people[known_id]
-        exact = [row for row in rivals if set(row.keys.values()) & set(old.keys.values())]
-        if len(best := exact or rivals) == 1:
-            new = best[0]
-            new.id = known_id
-            named = new if new.name else old
-            people[known_id] = Person(
-                old.keys | new.keys, named.name, named.first, named.last, known_id
-            )
-    taken = {_exact(known_id) for known_id in people}
-    for row in rows:
-        if not row.id:
-            row.id = _new_id(row, taken)
-            people[row.id] = row
-    return list(people.values())
-
-
-def _new_id(person: Person, taken: set[str]) -> str:
-    key = next(person.keys[kind] for kind in (*OWN_KINDS, *person.keys) if kind in person.keys)
-    # Stock nbgrader puts ids into patterns, and formgrader into pages, unescaped.
-    base = safe_name(re.sub(r"[^\w.@-]|^[.@-]", "_", key))
-    new, copy = base, 1
-    while _exact(new) in taken:
-        copy += 1
-        new = f"{base}-{copy}"
-    taken.add(_exact(new))
-    return new
+    return all(same_id(person.keys[kind], who.keys[kind]) for kind in shared)

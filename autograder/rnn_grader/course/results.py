@@ -8,6 +8,9 @@ from typing import Literal
 
 from rnn_grader.course.folder import Course, write_file
 
+Pictures = dict[str, dict[str, str]]
+"""As a cell's attachments are: by name and by media type, in base64."""
+
 
 @dataclass(frozen=True)
 class Exercise:
@@ -22,6 +25,11 @@ class Exercise:
     code: str = ""  # The answer, after the helpers that it uses.
     waits: str = ""  # Why a person must score it: a sentence. `score` is then what it has so far.
 
+    @property
+    def cause(self) -> str:
+        """Why it has no automatic score, if it has none."""
+        return self.waits or ("The checker failed on it." if self.status == "broken" else "")
+
 
 @dataclass(frozen=True)
 class Result:
@@ -32,12 +40,11 @@ class Result:
     status: Literal["graded", "unreadable"]
     cause: str = ""
     file: str = ""  # The notebook that was graded, relative to the submission's folder.
-    timestamp: str | None = None  # ISO 8601 in UTC, from timestamp.txt.
+    timestamp: str | None = None  # ISO 8601 in UTC.
     repairs: list[str] = field(default_factory=list)
     exercises: dict[str, Exercise] = field(default_factory=dict)
     answers: dict[str, str] = field(default_factory=dict)  # Markdown; empty when there is none.
-    # By question, by the name that the answer uses, and by media type; in base64.
-    pictures: dict[str, dict[str, dict[str, str]]] = field(default_factory=dict)
+    pictures: dict[str, Pictures] = field(default_factory=dict)  # By question.
     files: str = ""  # A digest of the files that were handed in.
     fingerprint: str = ""  # Of those, and of the notebooks, keys and limits that graded them.
     grader: str = ""  # A digest of the code that graded them.

@@ -1,4 +1,4 @@
-"""Text files as people save them."""
+"""Bytes as text. Every file that the grader takes from a person is decoded here."""
 
 from pathlib import Path
 
@@ -8,28 +8,31 @@ from rnn_grader.course.limits import MB
 from rnn_kit._errors import UserError
 
 _MAX_MB = 50
-# A roster holds too few accented letters to tell the Latin code pages apart.
-_ENCODINGS = [
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "cp932", "gb18030", "cp949"),
-]
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+# A roster holds too few letters to tell code pages apart, so there is no guessing among them.
+_USUAL = "cp1252"
 
 
-def read_text(path: Path) -> tuple[str, str]:
-    """Return a file's text, with its line ends as they are, and the encoding that it was in."""
+def decode(data: bytes, code_page: str | None = None) -> tuple[str, str]:
+    """Return the text, and its encoding: one of Unicode's, or else `code_page`.
+
+    A byte that means nothing in that encoding becomes U+FFFD.
+    """
+    other = code_page or _USUAL
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=[*_UNICODE, other], no_match_encoding=other
+    )
+    encoding = found["encoding"] or "utf-8"
+    return data.decode(encoding, errors="replace"), encoding
+
+
+def is_unicode(encoding: str) -> bool:
+    """Say whether `decode` could be sure of this encoding."""
+    return encoding.lower().startswith(("utf", "ascii"))
+
+
+def read_bytes(path: Path) -> bytes:
+    """Return a roster or a settings file."""
     if path.stat().st_size > _MAX_MB * MB:
         raise UserError(f"{path} is over {_MAX_MB} MB, which no roster or settings file is.")
-    data = path.read_bytes()
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
-    if found["encoding"] is None:
-        raise UserError(f"{path} is not a text file. From a spreadsheet, save it as CSV.")
-    try:
-        return data.decode(found["encoding"]), found["encoding"]
-    except UnicodeDecodeError:
-        raise UserError(f"{path} mixes encodings or is cut short. Save it as UTF-8.") from None
-
-
-def decode(data: bytes) -> str:
-    """Return the text of a file in any Unicode encoding, or in that of Western Windows."""
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS[:7])
-    return data.decode(found["encoding"] or "utf-8", errors="replace").strip("\ufeff\0\x1a")
+    return path.read_bytes()

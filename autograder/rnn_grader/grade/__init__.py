@@ -1,1 +1,1 @@
-"""The class grader: `job` grades one submission anywhere, and `run` stores what the jobs find."""
+"""The class grader: `job` grades one submission anywhere, and `store` keeps what the jobs find."""

@@ -4,7 +4,6 @@ import hashlib
 import json
 from dataclasses import dataclass, replace
 from functools import cached_property
-from importlib.metadata import version
 from typing import Any
 
 from rnn_grader.course.files import Unreadable
@@ -19,7 +18,7 @@ from rnn_kit._errors import UserError
 
 @dataclass(frozen=True)
 class Assignment:
-    """A chapter's notebooks and keys, as text. The digest covers all that a grade depends on."""
+    """A chapter's notebooks and keys, as text. The digest covers them and the limits."""
 
     digest: str
     chapter: str
@@ -35,8 +34,8 @@ class Assignment:
         points = {cell.get("id"): _points(cell) for cell in source["cells"]}
         if extra := foreign_cells(layout, source):
             raise UserError(
-                f"{course.source(chapter)} has a graded cell of your own, {extra[0]}, which only "
-                "`nbgrader autograde` can run."
+                f"{course.source(chapter)} has a graded cell of your own, {extra[0]}, which the "
+                f"sandbox cannot run. Only `rnn-course grade COURSE {chapter} --no-sandbox` does."
             )
         keys = {}
         for name in layout.exercises:
@@ -56,8 +55,9 @@ class Assignment:
         ]
         graded = [cell for cell in source["cells"] if "nbgrader" in cell["metadata"]]
         texts = [json.dumps(nb).encode() for nb in ({"cells": cells}, source | {"cells": graded})]
-        context = f"{version('rnn-course')} {limits}".encode()
-        digest = hashlib.sha256(b"\0".join([context, *texts, *keys.values()])).hexdigest()
+        digest = hashlib.sha256(
+            b"\0".join([str(limits).encode(), *texts, *keys.values()])
+        ).hexdigest()
         return cls(digest, chapter, limits, texts[0], texts[1], keys)
 
     def stub(self) -> "Assignment":
@@ -111,6 +111,7 @@ class Opened:
     layout: Layout
     source: dict[str, Any]
     checks: dict[tuple[str, bool], Check]
+    points: dict[str, float]  # By cell id.
 
 
 _opened: dict[str, Opened] = {}
@@ -121,5 +122,7 @@ def opened(assignment: Assignment) -> Opened | None:
     if assignment.digest not in _opened and assignment.source:
         checks = {id: Check(Key.from_json(text.decode())) for id, text in assignment.keys.items()}
         layout = Layout.read(assignment.chapter, assignment.release)
-        _opened[assignment.digest] = Opened(layout, json.loads(assignment.source), checks)
+        source = json.loads(assignment.source)
+        points = {cell["id"]: _points(cell) for cell in source["cells"]}
+        _opened[assignment.digest] = Opened(layout, source, checks, points)
     return _opened.get(assignment.digest)

@@ -1,100 +1,93 @@
-"""Running a program in the sandbox, and going on past whatever stops it."""
+"""Running each answer's steps and cases in the sandbox, and going on past whatever stops one."""
 
-import time
+import json
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any
 
 from rnn_grader.course.limits import Limits
-from rnn_grader.grade.program import Program, Step
-from rnn_grader.sandbox.session import Session, Stopped
+from rnn_grader.sandbox.session import Disturbed, Session, Stopped
 from rnn_kit._checker.results import printable
+from rnn_kit.notebook import Plan, Step
 
-_PATIENCE = 3
-"""After this many time limits' worth of statements, only those that answers use are run."""
+_TRIES = 3
+"""After this many disturbances, what is left of a submission waits."""
 
 
 @dataclass
 class Ran:
-    """What one pass gave. Only `stopped` is in our own words; the rest came from the child."""
+    """What one answer gave. Its `outcomes` and `errors` are the child's, and not trusted."""
 
-    outcomes: dict[str, Any] = field(default_factory=dict)
+    outcomes: Any = None
     errors: dict[Step, str] = field(default_factory=dict)
-    stopped: dict[str, Stopped] = field(default_factory=dict)
+    stopped: Stopped | None = None
+    disturbed: str = ""
 
 
 class Execution:
-    """The passes over one submission. A statement that is stopped once is not run again."""
+    """The passes over one notebook. A step that is stopped once is `skipped` from then on."""
 
-    def __init__(self, program: Program, limits: Limits, start: Callable[[], Session]) -> None:
-        self._program, self._limits, self._start = program, limits, start
-        self._deadline = time.monotonic() + limits.submission_seconds
-        self._spare = min(_PATIENCE * limits.seconds, limits.submission_seconds / 4)
+    def __init__(self, limits: Limits, start: Callable[[], Session]) -> None:
+        self._limits, self._start = limits, start
+        self._stack = ExitStack()
+        self._session: Session | None = None
+        self._spent = 0.0
+        self._disturbances: list[str] = []
         self.skipped: dict[Step, Stopped] = {}
-        self.hurried = False
-        self.unguarded: list[str] = []
 
-    def run(self, requests: Mapping[str, bytes]) -> Ran:
-        """Run the cases of these exercises, each where its check stands in the notebook."""
-        ran, waiting = Ran(), dict(requests)
-        suspects: set[str] = set()
-        while waiting:
-            if time.monotonic() > self._deadline:
-                seconds = self._limits.submission_seconds
-                late = Stopped(
-                    "time", f"the notebook had used all its {seconds:g} s (the time limit)"
-                )
-                ran.stopped |= dict.fromkeys(waiting, late)
-                break
-            alone = next((name for name in waiting if name in suspects), None)
-            stop = self._attempt(waiting, ran, alone)
-            if stop is None:
+    def run(self, tasks: Mapping[Plan, bytes]) -> dict[str, Ran]:
+        """Run each plan and its task, in children that have seen no other pass."""
+        try:
+            return {plan.name: self._answer(plan, task) for plan, task in tasks.items()}
+        finally:
+            self._end_session()
+
+    def _answer(self, plan: Plan, task: bytes) -> Ran:
+        while True:
+            if len(self._disturbances) >= _TRIES:
+                return Ran(disturbed=self._disturbances[-1])
+            if self._spent + (self._session.spent if self._session else 0) > (
+                most := self._limits.submission_seconds
+            ):
+                why = f"the notebook had used all its {most:g} s (the time limit)"
+                return Ran(stopped=Stopped("time", why))
+            alone, running = self._session is None, list[Step]()
+            try:
+                return self._attempt(plan, task, running)
+            except Disturbed as cause:
+                self._end_session()
+                self._disturbances.append(str(cause))
+            except Stopped as stopped:
+                self._end_session()
+                # Another answer may have used up the memory, or left something behind.
+                if (alone or stopped.limit == "time") and not running:
+                    return Ran(stopped=stopped)
+                if alone or stopped.limit == "time":
+                    self.skipped[running[0]] = stopped
+
+    def _attempt(self, plan: Plan, task: bytes, running: list[Step]) -> Ran:
+        """Send together the steps that take no time. `running` holds any other while it runs."""
+        session = self._session = self._session or self._stack.enter_context(self._start())
+        ran, batch, fresh = Ran(), list[Step](), True
+        steps = [s for s in plan.steps if not s.statement.error and s not in self.skipped]
+        for step in [*steps, None]:
+            batch += [step] if step else []
+            if step and not step.statement.calls:
                 continue
-            step, stopped = stop
-            if isinstance(step, Step):
-                self.skipped[step] = stopped
-            elif alone or stopped.limit == "time":
-                ran.stopped[step] = stopped
-                del waiting[step]
-            else:
-                # Other code may have used up the memory, or left something behind.
-                suspects.add(step)
+            running[:] = [step] if step else []
+            texts = [(s.cell.place, s.statement.line, s.statement.text) for s in batch]
+            request = json.dumps({"fresh": fresh, "steps": texts}).encode()
+            reply = session.ask(
+                request if step else request[:-1] + b"," + task[1:], self._limits.seconds
+            )
+            errors = reply.get("errors")
+            for each, error in zip(batch, errors if isinstance(errors, list) else [], strict=False):
+                ran.errors |= {each: printable(str(error), 300)} if error else {}
+            ran.outcomes, batch, fresh = reply.get("outcomes"), [], False
         return ran
 
-    def _attempt(
-        self, waiting: dict[str, bytes], ran: Ran, alone: str | None
-    ) -> tuple[Step | str, Stopped] | None:
-        """Run from the top in a new child, and return the step that stopped it, if any did.
-
-        With `alone`, run only that exercise and the statements that it uses.
-        """
-        with self._start() as session:
-            self.unguarded = session.unguarded
-            for step in self._program.steps:
-                done = not waiting or (alone and alone not in waiting)
-                if done or time.monotonic() > self._deadline:
-                    break
-                try:
-                    if isinstance(step, Step):
-                        if step not in self.skipped and (not alone or alone in step.serves):
-                            self._statement(session, step, ran)
-                    elif step in waiting and alone in (None, step):
-                        reply = session.ask(waiting[step], self._limits.seconds)
-                        ran.outcomes[step] = reply.get("outcomes")
-                        del waiting[step]
-                except Stopped as stopped:
-                    return step, stopped
-        return None
-
-    def _statement(self, session: Session, step: Step, ran: Ran) -> None:
-        if self._spare < 0 and not step.serves:
-            self.hurried = True
-            return
-        began = time.monotonic()
-        try:
-            request = {"cell": step.cell, "line": step.line, "text": step.text}
-            reply = session.ask(request, self._limits.seconds)
-        finally:
-            self._spare -= time.monotonic() - began
-        if "error" in reply:
-            ran.errors[step] = printable(f"line {reply.get('line')}: {reply['error']}", 300)
+    def _end_session(self) -> None:
+        self._spent += self._session.spent if self._session else 0
+        self._session = None
+        self._stack.close()

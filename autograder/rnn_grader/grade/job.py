@@ -2,99 +2,147 @@
 
 import json
 import textwrap
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
-from rnn_grader.collect.timestamp import read_timestamp
 from rnn_grader.course.files import Files, Unreadable
 from rnn_grader.course.limits import Limits
 from rnn_grader.course.outline import check_id
-from rnn_grader.course.results import Result
+from rnn_grader.course.results import Exercise, Result
 from rnn_grader.grade.assignment import Assignment, Opened, opened
-from rnn_grader.grade.verdicts import Marked, mark
+from rnn_grader.grade.verdicts import score
 from rnn_grader.repair.output import as_notebook
-from rnn_grader.repair.rebuild import Rebuilt
-from rnn_grader.repair.submission import take_in
+from rnn_grader.repair.rebuild import Rebuilt, rebuild
+from rnn_grader.repair.submission import Submission, take_in
 from rnn_grader.sandbox.launch import launcher
-from rnn_grader.sandbox.session import Session, Stopped
+from rnn_grader.sandbox.session import Disturbed, Session
+from rnn_kit._checker.results import printable
 from rnn_kit._errors import UserError
 
 _WIDTH = 100
+_MOST_RUN = 5
+_UNREAD = "The grader could not take this answer out. It is in the file that was handed in."
 
 
 @dataclass(frozen=True)
 class Graded:
-    """A result, its notebook for formgrader, and what the student's code was not kept from."""
+    """A result, and its notebook for formgrader."""
 
     result: Result
     notebook: str = ""
-    unguarded: list[str] = field(default_factory=list)
 
 
-def unguarded() -> list[str]:
-    """Return what a student's code could do on this machine that it should not."""
+def try_sandbox(confined: bool) -> str:
+    """Return where students' code will run on this machine, or raise UserError."""
     try:
-        with Session(launcher(), Limits(), {}, {}) as session:
-            return session.unguarded
-    except (Stopped, OSError) as error:
-        raise UserError(f"The sandbox does not start on this machine: {error}.") from None
+        with Session(launcher(confined), Limits(), {}, {}):
+            return launcher(confined).description
+    except Disturbed as cause:
+        raise UserError(
+            f"Grading has stopped, as {cause}.\nRun the command again when that is mended: it "
+            "goes on from where it stopped."
+        ) from None
 
 
-def grade_submission(assignment: Assignment, blank: Result, files: Files) -> Graded | None:
+def grade_submission(
+    assignment: Assignment, blank: Result, files: Files, confined: bool = True
+) -> Graded | None:
     """Return `blank`, which names the student, filled in. A failure here costs no one else.
 
     None asks for the job again, with the whole assignment in place of its stub.
     """
     if (chapter := opened(assignment)) is None:
         return None
-    timestamp, notes = read_timestamp(files)
-    result = replace(blank, timestamp=timestamp)
     try:
-        submission = take_in(chapter.layout, files, assignment.limits)
-        marked = mark(chapter, submission, assignment.limits, launcher())
+        candidates, passed_over = take_in(chapter.layout, files, assignment.limits)
+        chosen, exercises, notes = _best(chapter, candidates, assignment.limits, confined)
+        if any(exercise.waits for exercise in exercises.values()):
+            try_sandbox(confined)  # If the machine is at fault, the rest would all wait too.
+        repairs = (
+            passed_over + _choice(chapter, chosen, candidates) + chosen.notebook.repairs + notes
+        )
+        result = replace(blank, file=chosen.file, repairs=blank.repairs + repairs)
+        return _filled(chapter, result, chosen.notebook, exercises)
     except Unreadable as fault:
-        return Graded(replace(result, status="unreadable", cause=str(fault)))
+        # What `collect` left out is the cause, if there was any.
+        cause = " ".join(blank.repairs).removesuffix(".") or str(fault)
+        return Graded(replace(blank, status="unreadable", cause=cause, repairs=[]))
+    except UserError:
+        raise
     except Exception as error:
-        cause = f"the grader failed on it ({type(error).__name__}: {error}), and will try again"
-        return Graded(replace(result, status="unreadable", cause=cause, fingerprint=""))
-    result = replace(
-        result,
-        status="graded",
-        file=submission.file,
-        repairs=submission.repairs + notes + marked.notes,
-        exercises=marked.exercises,
-        answers=submission.notebook.answers,
-    )
-    return Graded(
-        result, _autograded(chapter, submission.notebook, marked, result), marked.unguarded
+        return failed(assignment, blank, printable(f"{type(error).__name__}: {error}", 200))
+
+
+def failed(assignment: Assignment, blank: Result, cause: str) -> Graded:
+    """Return a result in which everything waits for a person, as the grader itself has failed."""
+    chapter = opened(assignment)
+    assert chapter
+    waits = f"The grader failed on this submission ({cause})."
+    exercises = {
+        name: Exercise("broken", 0, chapter.checks[name, True].key.points, waits, waits=waits)
+        for name in chapter.layout.exercises
+    }
+    empty = rebuild(chapter.layout, [], {}, {})
+    answers = dict.fromkeys(chapter.layout.questions, _UNREAD)
+    return _filled(
+        chapter, replace(blank, repairs=[waits]), replace(empty, answers=answers), exercises
     )
 
 
-def _autograded(chapter: Opened, rebuilt: Rebuilt, marked: Marked, result: Result) -> str:
-    """Return the notebook as if it had run: each test cell shows its message and its score."""
+def _best(
+    chapter: Opened, candidates: list[Submission], limits: Limits, confined: bool
+) -> tuple[Submission, dict[str, Exercise], list[str]]:
+    """Return the notebook that can earn the most once it is marked, with its scores and notes."""
+
+    def written(each: Submission) -> float:
+        return sum(chapter.points[name] for name, text in each.notebook.answers.items() if text)
+
+    def at_most(each: Submission) -> float:
+        return written(each) + sum(chapter.points[check_id(name)] for name in each.notebook.code)
+
+    tried: list[tuple[float, Submission, dict[str, Exercise], list[str]]] = []
+    for each in sorted(candidates, key=at_most, reverse=True)[:_MOST_RUN]:
+        if all(merit < at_most(each) for merit, *_ in tried):
+            exercises, notes = score(chapter, each, limits, launcher(confined))
+            code = sum(e.max_score if e.waits else e.score for e in exercises.values())
+            tried.append((code + written(each), each, exercises, notes))
+    return max(tried, key=lambda entry: entry[0])[1:]
+
+
+def _choice(chapter: Opened, chosen: Submission, candidates: list[Submission]) -> list[str]:
+    if others := [each.file for each in candidates if each is not chosen]:
+        return [
+            f"Graded {chosen.file}. These are no better, and do not count: {', '.join(others)}."
+        ]
+    return [f"Handed in as {chosen.file}."] * (chosen.file != f"{chapter.layout.chapter}.ipynb")
+
+
+def _filled(
+    chapter: Opened, result: Result, rebuilt: Rebuilt, exercises: dict[str, Exercise]
+) -> Graded:
+    """Return the whole result, and a notebook in which each test cell shows its score."""
     notebook = as_notebook(chapter.layout, chapter.source, rebuilt)
-    tests = {check_id(name): exercise for name, exercise in marked.exercises.items()}
-    for number, cell in enumerate(notebook["cells"]):
-        if number in marked.remarks:
-            cell["outputs"] = [_stream("stderr", marked.remarks[number])]
-        elif exercise := tests.get(cell["id"]):
-            score = {"data": {"text/plain": f"{exercise.score:g}"}, "metadata": {}}
+    tests = {check_id(name): exercise for name, exercise in exercises.items()}
+    for cell in notebook["cells"]:
+        if exercise := tests.get(cell["id"]):
+            points = {"data": {"text/plain": f"{exercise.score:g}"}, "metadata": {}}
             cell["outputs"] = [
-                _stream("stdout", exercise.message.splitlines()),
-                {"output_type": "execute_result", "execution_count": None, **score},
+                _printed(exercise.message.splitlines()),
+                {"output_type": "execute_result", "execution_count": None, **points},
             ]
     if result.repairs:
         cell = {"cell_type": "code", "id": "grading-notes", "metadata": {}, "execution_count": None}
-        notes = {
-            "source": "# Notes from the grader",
-            "outputs": [_stream("stdout", result.repairs)],
-        }
+        notes = {"source": "# Notes from the grader", "outputs": [_printed(result.repairs)]}
         notebook["cells"].insert(0, cell | notes)
-    return json.dumps(notebook)
+    answers, pictures = rebuilt.answers, rebuilt.pictures
+    result = replace(
+        result, status="graded", exercises=exercises, answers=answers, pictures=pictures
+    )
+    return Graded(result, json.dumps(notebook))
 
 
-def _stream(name: str, lines: list[str]) -> dict[str, str]:
+def _printed(lines: list[str]) -> dict[str, str]:
     wrapped = (
         line if len(line) <= _WIDTH else textwrap.fill(line, _WIDTH, subsequent_indent="    ")
         for line in lines
     )
-    return {"output_type": "stream", "name": name, "text": "\n".join(wrapped) + "\n"}
+    return {"output_type": "stream", "name": "stdout", "text": "\n".join(wrapped) + "\n"}

@@ -38,11 +38,6 @@ def _local(jobs: int) -> Iterator[Pool]:
     )
     try:
         yield Pool(executor, lambda: jobs)
-    except loky.BrokenProcessPool:
-        raise UserError(
-            "A grading process was killed, perhaps for lack of memory. Run the command again, "
-            "with fewer --jobs: it goes on from where it stopped."
-        ) from None
     except BaseException:
         for worker in executor._processes.copy().values():
             worker.terminate()  # Not its descendants: the sandbox's server clears up, then ends.

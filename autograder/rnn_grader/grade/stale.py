@@ -2,8 +2,12 @@
 
 import hashlib
 from dataclasses import replace
+from functools import cache
+from pathlib import Path
 
-from rnn_grader.course.files import Files, Unreadable, read_folder
+import rnn_grader
+import rnn_kit
+from rnn_grader.course.files import TIMESTAMP, Files, Unreadable, read_folder
 from rnn_grader.course.folder import Course
 from rnn_grader.course.results import Result, load_results
 from rnn_grader.course.settings import load_settings
@@ -11,20 +15,32 @@ from rnn_grader.grade.assignment import Assignment
 
 
 def read_submission(course: Course, assignment: Assignment, student: str) -> tuple[Result, Files]:
-    """Return a submission's files, and a result that has only its fingerprint so far.
+    """Return a submission's files, and a result that has only its digests so far.
 
     If even the files cannot be read, the result has the cause, and is final.
     """
     blank = Result(student, assignment.chapter, "unreadable")
-    digest = hashlib.sha256(assignment.digest.encode())
+    digest = hashlib.sha256()
     try:
         files = read_folder(course.submitted(student, assignment.chapter), assignment.limits)
     except Unreadable as fault:
         files, blank = {}, replace(blank, cause=str(fault))
+    files.pop(TIMESTAMP, None)
     digest.update(ascii([blank.cause, {name: len(data) for name, data in files.items()}]).encode())
     for data in files.values():
         digest.update(data)
-    return replace(blank, fingerprint=digest.hexdigest()), files
+    own = digest.hexdigest()
+    digest.update(assignment.digest.encode())
+    return replace(blank, files=own, fingerprint=digest.hexdigest(), grader=_grader()), files
+
+
+@cache
+def _grader() -> str:
+    """Return a digest of the code that decides a result, so that a mended grader grades again."""
+    folders = [Path(rnn_grader.__path__[0], name) for name in ("grade", "repair", "sandbox")]
+    folders += [Path(rnn_kit.__path__[0], name) for name in ("notebook", "_checker")]
+    paths = (path for folder in folders for path in sorted(folder.glob("*.*")))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:16]
 
 
 def stale_students(course: Course, chapter: str) -> set[str]:

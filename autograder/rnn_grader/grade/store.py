@@ -5,17 +5,19 @@ A result's record is written last, and a rerun trusts nothing that has no such r
 
 import shutil
 import time
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from pathlib import Path
 
-from rnn_grader.collect.timestamp import write_timestamp
 from rnn_grader.course.files import TIMESTAMP
 from rnn_grader.course.folder import Course, write_file
 from rnn_grader.course.gradebook import Rows, automatic_scores, connect
 from rnn_grader.course.marks import Marks, read_marks
+from rnn_grader.course.outline import check_id
 from rnn_grader.course.results import Result, load_result, save_result
+from rnn_grader.course.timestamp import write_timestamp
+from rnn_grader.course.work import read_work
 from rnn_grader.grade.job import Graded
-from rnn_grader.pages.feedback import FeedbackWriter
 
 _BATCH = 50
 _BATCH_SECONDS = 1
@@ -24,19 +26,24 @@ _BATCH_SECONDS = 1
 class Store:
     """The only writer of one chapter's gradebook rows, notebooks, pages and records."""
 
-    def __init__(self, course: Course, chapter: str) -> None:
+    def __init__(self, course: Course, chapter: str, write_page: Callable[[Result], None]) -> None:
         self._course, self._chapter = course, chapter
         self.waiting()  # A gradebook that cannot take results is refused before any work.
         self._marks = read_marks(course, chapter)
-        self._feedback = FeedbackWriter(course, chapter)
+        with connect(course) as db:
+            self._files = {who: work.files for who, work in read_work(db, chapter).items()}
+        self._write_page = write_page
         self._batch: list[Graded] = []
         self._flushed = time.monotonic()
 
-    def finished(self, student: str, fingerprint: str) -> Result | None:
-        """Return the stored result, if it has this fingerprint and all of it is still in place."""
-        course, chapter = self._course, self._chapter
+    def finished(self, blank: Result) -> Result | None:
+        """Return the stored result, if it is of the same work and all of it is still in place."""
+        course, chapter, student = self._course, self._chapter, blank.student
         result = load_result(course, student, chapter)
-        if result is None or result.fingerprint != fingerprint:
+        same = ("fingerprint", "grader", "timestamp")
+        if result is None or any(getattr(result, name) != getattr(blank, name) for name in same):
+            return None
+        if self._files.get(student) != result.files:
             return None
         grades = self._marks.get(student, Marks()).grades
         stored = {cell: grade.automatic for cell, grade in grades.items()}
@@ -45,6 +52,23 @@ class Store:
         files = course.autograded(student, chapter), course.feedback(student, chapter)
         whole = all(path.is_file() and path.stat().st_size for path in files)
         return result if whole and stored == automatic_scores(result) else None
+
+    def waits(self, result: Result) -> bool:
+        """Say whether an exercise has no score from the grader or from a person: try it again."""
+        grades = self._marks.get(result.student, Marks()).grades
+        cells = (grades[check_id(name)] for name in result.exercises)
+        return any(cell.automatic is None and cell.manual is None for cell in cells)
+
+    def withdraw_all_but(self, students: Collection[str]) -> None:
+        """Take back the scores and pages of work that is no longer here. Marks are kept."""
+        for path in self._course.results(self._chapter).glob("*.json"):
+            if path.stem not in students:
+                gone = Result(path.stem, self._chapter, "unreadable")
+                with connect(self._course) as db:
+                    Rows(db, self._chapter).record(gone, None)
+                self._write_notebook(Graded(gone))
+                self._course.feedback(path.stem, self._chapter).unlink(missing_ok=True)
+                path.unlink()
 
     def waiting(self) -> int:
         """Return how many submissions wait for a marker."""
@@ -78,7 +102,7 @@ class Store:
                 rows.record(*pair)
         for graded in batch:
             self._write_notebook(graded)
-            self._feedback.write(graded.result)
+            self._write_page(graded.result)
             save_result(self._course, graded.result)
 
     def _write_notebook(self, graded: Graded) -> None:

@@ -18,7 +18,7 @@ class Summary:
     unreadable: dict[str, str] = field(default_factory=dict)
     repaired: list[str] = field(default_factory=list)
     limited: list[str] = field(default_factory=list)
-    unchecked: list[str] = field(default_factory=list)
+    waiting: dict[str, list[str]] = field(default_factory=dict)  # Students, by cause.
     to_mark: int = 0
 
     @property
@@ -38,8 +38,8 @@ class Summary:
             self.repaired.append(result.student)
         if any(exercise.limit for exercise in exercises):
             self.limited.append(result.student)
-        if any(exercise.status == "broken" for exercise in exercises):
-            self.unchecked.append(result.student)
+        for cause in sorted({exercise.cause for exercise in exercises} - {""}):
+            self.waiting.setdefault(cause, []).append(result.student)
 
     def __str__(self) -> str:
         lines = [
@@ -54,9 +54,12 @@ class Summary:
         for title, names in [
             ("Repaired", self.repaired),
             ("Stopped at a limit", self.limited),
-            ("The checker failed, so score these in formgrader", self.unchecked),
         ]:
             if names:
                 lines.append(f"  {title} ({len(names)}): {some(sorted(names))}")
+        for cause, names in sorted(self.waiting.items()):
+            lines.append(f"  Waiting for you: {some(sorted(names))}. {cause}")
+        if self.waiting:
+            lines.append("  Each `grade` tries those again, until you score them in formgrader.")
         lines += [f"  No grade for {who}: {why}." for who, why in sorted(self.unreadable.items())]
         return "\n".join(printable(line.replace("\n", " "), 600) for line in lines)

@@ -1,129 +1,115 @@
-"""From a mended notebook to a verdict on each exercise.
+"""From a notebook's plans to a verdict on each exercise.
 
 The hidden cases run first, and give the scores. Whatever lost points is then run on the public
 cases in a new process, which has seen no hidden input and so cannot put one in the feedback.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from rnn_grader.course.limits import Limits
 from rnn_grader.course.results import Exercise
 from rnn_grader.grade.assignment import Opened
+from rnn_grader.grade.excuses import excuse
 from rnn_grader.grade.execution import Execution, Ran
-from rnn_grader.grade.program import Step, program
 from rnn_grader.repair.submission import Submission
 from rnn_grader.sandbox.launch import Launcher
 from rnn_grader.sandbox.session import Session
 from rnn_kit._checker import Verdict, explain, judge
 from rnn_kit._checker.results import printable
+from rnn_kit.notebook import Plan, with_troubles
+from rnn_kit.notebook.magics import as_python
 
 _MOST_NOTES = 10
 _REFUSALS = {
     "SystemExit": ("exit", "It calls exit(), which ends the answer without a result."),
-    "NoKeyboard": ("input", "It calls input(), which nobody can answer during grading."),
+    "EOFError": ("input", "It calls input(), which nobody can answer during grading."),
 }
 
 
-@dataclass(frozen=True)
-class Marked:
-    """The exercises' results; notes for the instructor; and what to show under each piece."""
-
-    exercises: dict[str, Exercise]
-    notes: list[str]
-    remarks: dict[int, list[str]]
-    unguarded: list[str]
-
-
-def mark(assignment: Opened, submission: Submission, limits: Limits, launcher: Launcher) -> Marked:
-    """Run a submission in the sandbox, and judge it out here."""
-    checks, names = assignment.checks, assignment.layout.exercises
-    steps = program(assignment.layout, submission.notebook)
-    execution = Execution(
-        steps, limits, lambda: Session(launcher, limits, steps.cells, submission.modules)
-    )
-    hidden = execution.run({name: checks[name, True].request for name in names})
-    verdicts = {name: judge(checks[name, True].key, got) for name, got in hidden.outcomes.items()}
-    lost = [name for name, verdict in verdicts.items() if verdict.status != "passed"]
-    public = execution.run({name: checks[name, False].request for name in lost})
-    skipped = {
-        step: f"line {step.line} was left out because {why}"
-        for step, why in execution.skipped.items()
+def score(
+    assignment: Opened, submission: Submission, limits: Limits, launcher: Launcher
+) -> tuple[dict[str, Exercise], list[str]]:
+    """Run a notebook in the sandbox and judge it out here. Return the results, and any notes."""
+    checks, plans = assignment.checks, submission.notebook.plans
+    cells = {s.cell.place: as_python(s.cell.source) for plan in plans.values() for s in plan.steps}
+    execution = Execution(limits, lambda: Session(launcher, limits, cells, submission.modules))
+    hidden = execution.run({plan: checks[name, True].request for name, plan in plans.items()})
+    verdicts = {
+        name: judge(checks[name, True].key, ran.outcomes)
+        for name, ran in hidden.items()
+        if not (ran.stopped or ran.disturbed)
     }
-    troubles = public.errors | skipped
+    lost = [name for name, verdict in verdicts.items() if verdict.status != "passed"]
+    public = execution.run({plans[name]: checks[name, False].request for name in lost})
 
     exercises = {}
-    for name in names:
-        if stopped := hidden.stopped.get(name):
-            verdict = Verdict.failure(checks[name, True].key, f"It was stopped because {stopped}.")
-            limit: str | None = stopped.limit
+    for name, plan in plans.items():
+        key, ran = checks[name, True].key, public.get(name, hidden[name])
+        if name not in verdicts:
+            verdict = Verdict.failure(
+                key, f"It was stopped because {ran.stopped or ran.disturbed}."
+            )
         else:
-            verdict, limit = _explained(assignment, name, verdicts[name], public)
-        code = submission.notebook.code.get(name, "")
-        if verdict.status in ("failed", "not_started"):
-            verdict = _with_troubles(verdict, name, troubles)
-            blocks = (why.limit for step, why in execution.skipped.items() if name in step.serves)
-            limit = limit or next(blocks, None)
-        exercises[name] = Exercise(
-            verdict.status,
-            verdict.score,
-            verdict.max_score,
-            verdict.message,
-            verdict.mistake,
-            limit,
-            code,
-        )
-
-    remarks: dict[int, list[str]] = {}
-    for step, text in troubles.items():
-        remarks.setdefault(step.piece, []).append(text)
+            verdict = verdicts[name]
+        exercise = Exercise(verdict.status, verdict.score, verdict.max_score, verdict.message)
+        if verdict.status != "passed":
+            exercise = _explained(assignment, plan, verdict, ran, execution, launcher)
+        exercises[name] = replace(exercise, code=submission.notebook.code.get(name, ""))
+    openings = {step: step.statement.text.strip().splitlines()[0] for step in execution.skipped}
     notes = [
-        f"`{_opening(step)}` was left out because {why}." for step, why in execution.skipped.items()
+        f"`{printable(openings[step], 60)}` was left out because {why}."
+        for step, why in execution.skipped.items()
     ]
-    if execution.hurried:
-        notes.insert(0, "The notebook was slow, so code that no answer uses was left out.")
-    return Marked(exercises, notes[:_MOST_NOTES], remarks, execution.unguarded)
+    return exercises, notes[:_MOST_NOTES]
 
 
 def _explained(
-    assignment: Opened, name: str, graded: Verdict, public: Ran
-) -> tuple[Verdict, str | None]:
-    """Return a verdict with the public cases' account of it, and the limit that it met."""
-    if stopped := public.stopped.get(name):
-        return _add(
-            graded, f"On the public cases, it was stopped because {stopped}."
-        ), stopped.limit
-    if name not in public.outcomes:
-        return graded, None
-    outcomes = public.outcomes[name]
-    shown = judge(assignment.checks[name, False].key, outcomes)
-    verdict = shown if graded.status == shown.status == "not_started" else explain(graded, shown)
-    for kind, (limit, sentence) in _REFUSALS.items():
-        if _crashed_with(outcomes, kind):
-            return _add(verdict, sentence), limit
-    return verdict, None
+    assignment: Opened,
+    plan: Plan,
+    verdict: Verdict,
+    ran: Ran,
+    execution: Execution,
+    launcher: Launcher,
+) -> Exercise:
+    """Return a result that lost points, with the public cases' account of it if they were run."""
+    key = assignment.checks[plan.name, False].key
+    skipped = {step: why for step, why in execution.skipped.items() if step in plan.steps}
+    crashes, limit = _crashes(ran.outcomes), ran.stopped and ran.stopped.limit
+    if ran.stopped and "was stopped because" not in verdict.message:
+        verdict = _add(verdict, f"On the public cases, it was stopped because {ran.stopped}.")
+    elif not (ran.stopped or ran.disturbed):
+        shown = judge(key, ran.outcomes)
+        both_blank = verdict.status == shown.status == "not_started"
+        verdict = shown if both_blank else explain(verdict, shown)
+    for kind, (name, sentence) in _REFUSALS.items():
+        if any(crash.get("type") == kind for crash in crashes):
+            verdict, limit = _add(verdict, sentence), name
+    troubles = {step: f"raised {error}" for step, error in ran.errors.items()}
+    troubles |= {step: f"was left out because {why}." for step, why in skipped.items()}
+    verdict = with_troubles(verdict, key, plan, troubles)
+
+    if ran.disturbed:
+        waits = f"It could not be graded: {ran.disturbed}."
+    elif verdict.mistake in {known.id for known in key.mistakes}:
+        waits = ""
+    else:
+        errors = ran.errors | dict.fromkeys(skipped, "stopped")
+        waits = excuse(plan, errors, crashes, ran.outcomes != [], launcher.versions)
+    return Exercise(
+        *(verdict.status, verdict.score, verdict.max_score, verdict.message, verdict.mistake),
+        limit=limit or next((why.limit for why in skipped.values()), None),
+        waits=waits,
+    )
 
 
-def _crashed_with(outcomes: object, kind: str) -> bool:
+def _crashes(outcomes: object) -> list[dict[str, str]]:
+    crashes = []
     for outcome in outcomes if isinstance(outcomes, list) else []:
         match outcome:
-            case {"crash": {"type": found}} if found == kind:
-                return True
-    return False
-
-
-def _with_troubles(verdict: Verdict, name: str, troubles: dict[Step, str]) -> Verdict:
-    """Name the code that an answer depends on and that did not run, such as its own cell."""
-    causes = [(step, text) for step, text in troubles.items() if name in step.serves][:3]
-    if causes and verdict.status == "not_started" and "no function called" in verdict.message:
-        verdict = replace(verdict, status="failed", message=f"{name}: its cell did not run")
-    for step, text in causes:
-        verdict = _add(verdict, f"In the cell with `{_opening(step)}`, {text}.")
-    return verdict
+            case {"crash": {"type": str(kind), "text": str(text)}}:
+                crashes.append({"type": printable(kind, 60), "text": printable(text, 300)})
+    return crashes
 
 
 def _add(verdict: Verdict, sentence: str) -> Verdict:
     return replace(verdict, message=f"{verdict.message}\n  {sentence}")
-
-
-def _opening(step: Step) -> str:
-    return printable(step.text.strip().partition("\n")[0], 60)

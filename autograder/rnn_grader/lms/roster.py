@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 
 from rnn_grader.course.people import Person, squash
-from rnn_grader.lms import worksheet
-from rnn_grader.lms.table import Row, Table, read_table
+from rnn_grader.lms.system import Columns, Lms, Roster, known_systems
+from rnn_grader.lms.table import Row, read_table
+from rnn_grader.lms.times import read_clock
+from rnn_grader.lms.upload import Entry
 from rnn_kit._errors import UserError
 
 # Column titles, squashed; the earlier of two in one file wins.
@@ -23,77 +24,79 @@ _TITLES = {
     "cognome achternaam фамилия",
     "name": "fullname name studentname student фио 姓名 氏名 이름",
     "time": "lastmodifiedsubmission submissiontime submittedat submitted timestamp",
-    "gradescope": "submissionid",
+    "group": "group groupname team",
 }
-_IDS = ("number", "login", "email", "canvas", "moodle", "gradescope")
-_NOTHING = {"", "-", "n/a", "na", "none", "null", "nan"}
+_IDS = ("number", "login", "email", "canvas")
+_NOT_IDS = ("first", "last", "name", "time", "group")
 _STUDENT_NUMBER = re.compile(r"[#']?[A-Za-z]{0,4}\d{4,}[A-Za-z]?")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
 
 
-@dataclass
-class Roster:
-    """A table, which LMS it is from ("" if none), which column says what, and its people."""
-
-    table: Table
-    lms: str
-    header: Row
-    columns: dict[str, int]
-    people: list[tuple[Row, Person]]
-
-
-def read_roster(path: Path, chapter: str) -> Roster:
-    """Read a roster. Moodle's and Gradescope's numbers hold for one assignment, `chapter`."""
-    table = read_table(path)
+def read_roster(path: Path, chapter: str, code_page: str | None = None) -> Roster:
+    """Read a roster. An LMS's numbers that hold for one assignment are taken as `chapter`'s."""
+    table = read_table(path, code_page)
     rows = [row for row in table.rows if any(map(str.strip, row.cells))]
     lms, at, columns = _find_header(path, rows)
     header = rows[at]
     body = [row for row in rows[at + 1 :] if row.cells != header.cells]
-    people = []
+    entries = []
     for row in body:
-        person = _person(path, row, columns, chapter)
-        if person.keys and not _is_stand_in(lms, person) and not _is_footer(row, body):
-            people.append((row, person))
-    if not people:
+        entry = lms.complete(_entry(path, row, columns), row, columns, chapter)
+        if entry and entry.person.keys and not _is_footer(row, body):
+            entries.append((row, entry))
+    if not entries:
         raise UserError(f"{path} lists no student with an id under its header, line {header.line}.")
-    _drop_shared_keys(path, people)
-    return Roster(table, lms, header, columns, people)
+    _drop_shared_keys(path, [(row, entry.person) for row, entry in entries])
+    return Roster(table, lms, header, columns, entries)
 
 
-def _find_header(path: Path, rows: list[Row]) -> tuple[str, int, dict[str, int]]:
-    best: tuple[str, int, dict[str, int]] | None = None
+def _find_header(path: Path, rows: list[Row]) -> tuple[Lms, int, Columns]:
+    best: tuple[Lms, int, Columns] | None = None
     for at, row in enumerate(rows[:30]):
-        below = rows[at + 1 :]
-        titles = [squash(cell) for cell in row.cells]
-        columns = _titled(titles)
-        if not any("@" in cell for cell in row.cells):
-            columns = _emails(below) | columns if sum(map(bool, titles)) > 1 else columns
-        lms = _lms(row, titles)
-        if lms == "Canvas":
-            if columns.get("number") == titles.index("id"):
-                del columns["number"]
-            columns["canvas"] = titles.index("id")
-            columns.setdefault("name", 0)
-        elif lms == "Blackboard" and "login" not in columns and len(titles) > 3:
-            # Its titles are translated, and its first columns are always these.
-            columns |= {"last": 0, "first": 1, "login": 2}
-        elif not lms and (layout := worksheet.layout(row, below)):
-            lms = "Moodle"
-            columns = layout | {role: n for role, n in columns.items() if n != layout["moodle"]}
-        elif not lms and "number" not in columns and (first := _numbered(row, below)) is not None:
-            if columns.get("name") == first:
-                del columns["name"]
-            if first not in columns.values():
-                columns["number"] = first
+        lms, columns = _layout(row, rows[at + 1 :])
         # A title above the header may hold one such word by chance; the header holds more.
-        if columns.keys() & _IDS and (best is None or len(columns) > len(best[2])):
+        if columns.keys() - _NOT_IDS and (best is None or len(columns) > len(best[2])):
             best = lms, at, columns
     if best is None:
-        raise UserError(
-            f"{path} has no column of student ids. Give the LMS's grade export, or a CSV\n"
-            "whose header has student_id, username or email."
-        )
+        raise UserError(f"{path} has no column of student ids. {_header_to_add(rows)}")
     return best
+
+
+def _layout(header: Row, below: list[Row]) -> tuple[Lms, Columns]:
+    if any(map(_EMAIL.fullmatch, map(str.strip, header.cells))):
+        return Lms(), {}
+    titles = [squash(cell) for cell in header.cells]
+    columns = (_emails(below) if sum(map(bool, titles)) > 1 else {}) | _titled(titles)
+    for lms in known_systems().values():
+        if (own := lms.layout(header, below, columns)) is not None:
+            return lms, own
+    if "number" not in columns and (first := _numbered(header, below)) is not None:
+        if columns.get("name") == first:
+            del columns["name"]
+        if first not in columns.values():
+            columns["number"] = first
+    return Lms(), columns
+
+
+def _header_to_add(rows: list[Row]) -> str:
+    """Guess a header from the last row, for the instructor to check."""
+    cells = [cell.strip() for cell in rows[-1].cells] if rows else []
+    kinds = [
+        "email" if "@" in cell else "student_id" if re.search(r"\d", cell) else "name"
+        for cell in cells
+    ]
+    names = iter(["name"] if kinds.count("name") == 1 else ["first_name", "last_name"])
+    titles = [
+        next(names, "other") if kind == "name" else "other" if kind in kinds[:at] else kind
+        for at, kind in enumerate(kinds)
+    ]
+    if not {"email", "student_id"} & set(titles):
+        titles = ["student_id", "name", "email"]
+    delimiter = next((mark for mark in ";\t|" if rows and mark in rows[-1].text), ",")
+    return (
+        "Give the LMS's grade export, or add a first line that\n"
+        f"names the columns, one of them student_id, username or email: {delimiter.join(titles)}"
+    )
 
 
 def _titled(titles: list[str]) -> dict[str, int]:
@@ -120,19 +123,7 @@ def _numbered(header: Row, below: list[Row]) -> int | None:
     return first if numbers and not re.search(r"\d", header.get(first)) else None
 
 
-def _lms(header: Row, titles: list[str]) -> str:
-    if "id" in titles and ("sisloginid" in titles or {"student", "section"} <= set(titles)):
-        return "Canvas"
-    if {"orgdefinedid", "endoflineindicator"} & set(titles):
-        return "Brightspace"
-    if any(re.search(r"\|\s*\d+\s*$", cell) for cell in header.cells):
-        return "Blackboard"
-    if {"submissionid", "maxpoints"} <= set(titles):
-        return "Gradescope"
-    return ""
-
-
-def _person(path: Path, row: Row, columns: dict[str, int], chapter: str) -> Person:
+def _entry(path: Path, row: Row, columns: Columns) -> Entry:
     keys = {}
     for kind in _IDS:
         # Brightspace's #, and the ways to make a spreadsheet keep leading zeros or lose them.
@@ -142,31 +133,18 @@ def _person(path: Path, row: Row, columns: dict[str, int], chapter: str) -> Pers
                 f"{path}, line {row.line}: a spreadsheet has rounded an id to {key}.\n"
                 "Use the file as the LMS gave it, or keep that column as text."
             )
-        if key.casefold() in _NOTHING:
-            continue
-        if kind == "moodle":
-            key = worksheet.participant(key)
-        if key:
-            keys[f"{kind} {chapter}" if kind in ("moodle", "gradescope") else kind] = key
-    first, last, name = (_one_line(row.get(columns.get(r))) for r in ("first", "last", "name"))
+        if squash(key) and key.casefold() != "n/a":
+            keys[kind] = key
+    first, last, name, time, group = (_one_line(row.get(columns.get(r))) for r in _NOT_IDS)
     if first or last:
         # "Name" beside only one of the two is the other.
         first, last = first or name, last or name
-    elif "canvas" in columns:
-        last, _, first = name.rpartition(", ")
-    return Person(keys, f"{first} {last}".strip() or name, first, last)
+    person = Person(keys, f"{first} {last}".strip() or name, first, last)
+    return Entry(person, time, read_clock(time), groups=[group] if group else [])
 
 
 def _one_line(name: str) -> str:
     return re.sub(r"[\s\x00-\x1f\x7f]+", " ", name).strip()
-
-
-def _is_stand_in(lms: str, person: Person) -> bool:
-    """Canvas's Test Student and Blackboard's preview user are the instructor."""
-    login = person.keys.get("login", "")
-    if lms == "Canvas" and "number" not in person.keys:
-        return squash(person.name) == "teststudent" or bool(re.fullmatch("[0-9a-f]{40}", login))
-    return login.endswith("_previewuser")
 
 
 def _is_footer(row: Row, body: list[Row]) -> bool:

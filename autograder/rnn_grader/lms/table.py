@@ -1,17 +1,22 @@
-"""A CSV file that can be changed in a few cells and saved as it was in all the others."""
+"""A table that can be changed in a few cells and saved as it was in all the others."""
 
 import csv
 import io
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 from clevercsv import Detector
+from python_calamine import CalamineError, CalamineWorkbook
 
-from rnn_grader.course.text import read_text
+from rnn_grader.course.text import decode, read_bytes
 from rnn_kit._errors import UserError
 
+NUMBER = r"\d(?:[\d.,]*\d)?"
+
 _SAMPLE_LINES = 60
+_WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 
 
 @dataclass
@@ -41,31 +46,48 @@ class Table:
 
     def put(self, row: Row, column: int, value: str) -> None:
         """Change one cell, and no other character of the file."""
-        body = row.text.rstrip("\r\n")
-        line_end = row.text[len(body) :]
-        body += self.delimiter * (column + 1 - len(row.cells))
-        row.cells += [""] * (column + 1 - len(row.cells))
-        mark = re.escape(self.delimiter)
-        cell = rf'(?>{" *" if self.spaced else ""}"(?:[^"]|"")*")?[^{mark}]*'
-        found = re.match(rf"(?:{cell}{mark}){{{column}}}({cell})", body)
-        assert found
-        quoted = found[1].lstrip().startswith('"') or self.delimiter in value
-        text = '"{}"'.format(value.replace('"', '""')) if quoted else value
+        written = self._written(row)
+        for cells in (written, row.cells):
+            cells += [""] * (column + 1 - len(cells))
+        quoted = written[column].lstrip().startswith('"') or self.delimiter in value
+        written[column] = '"{}"'.format(value.replace('"', '""')) if quoted else value
         row.cells[column] = value
-        row.text = body[: found.start(1)] + text + body[found.end(1) :] + line_end
+        self._rewrite(row, written)
+
+    def keep(self, columns: Collection[int], start: Row) -> None:
+        """Take all but these columns out, from the row `start` on."""
+        for row in self.rows[self.rows.index(start) :]:
+            self._rewrite(row, [text for n, text in enumerate(self._written(row)) if n in columns])
+            row.cells = [cell for n, cell in enumerate(row.cells) if n in columns]
+
+    def _written(self, row: Row) -> list[str]:
+        """Return a row's cells as they stand in the file, with their quotes."""
+        mark = re.escape(self.delimiter)
+        cell = rf'((?>{" *" if self.spaced else ""}"(?:[^"]|"")*")?[^{mark}]*){mark}'
+        return re.findall(cell, row.text.rstrip("\r\n") + self.delimiter)
+
+    def _rewrite(self, row: Row, written: list[str]) -> None:
+        row.text = self.delimiter.join(written) + row.text[len(row.text.rstrip("\r\n")) :]
 
     def to_bytes(self) -> bytes:
         """Return the file as it now stands."""
         return "".join(row.text for row in self.rows).encode(self.encoding)
 
 
-def read_table(path: Path) -> Table:
-    """Read a file with commas, semicolons, tabs or bars between its cells."""
-    text, encoding = read_text(path)
+def read_table(path: Path, code_page: str | None = None) -> Table:
+    """Read a workbook, or a file with commas, semicolons, tabs or bars between its cells."""
+    data = read_bytes(path)
+    workbook = data.startswith(_WORKBOOKS)
+    text, encoding = (_as_csv(path, data), "utf-8-sig") if workbook else decode(data, code_page)
+    if "\ufffd" in text:
+        raise UserError(
+            f"{path} is not text in {encoding}. Name its encoding with --encoding, or save it as "
+            "CSV UTF-8."
+        )
     lines = io.StringIO(text, newline="").readlines()
     sample = "".join(lines[:_SAMPLE_LINES]).replace("\0", "")
     dialect = Detector().detect(sample, delimiters=list(",;\t|")) if sample.strip() else None
-    delimiter = (dialect and dialect.delimiter) or ","
+    delimiter = (not workbook and dialect and dialect.delimiter) or ","
     # skipinitialspace: a quote after ", " still opens a quoted cell.
     spaced = f'{delimiter} "' in sample
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced)
@@ -80,6 +102,21 @@ def read_table(path: Path) -> Table:
     except csv.Error as error:
         raise UserError(f"{path}, line {start + 1}: {error}.") from None
     return Table(path, rows, delimiter, spaced, encoding)
+
+
+def _as_csv(path: Path, data: bytes) -> str:
+    """Return a workbook's first sheet that holds anything."""
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = (book.get_sheet_by_name(name).to_python() for name in book.sheet_names)
+        rows = next(filter(None, sheets), [])
+    except CalamineError:
+        raise UserError(f"{path} is no workbook that can be read. Save it as CSV.") from None
+    csv.writer(text := io.StringIO()).writerows(
+        [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
+        for row in rows
+    )
+    return text.getvalue()
 
 
 def number(text: str) -> float | None:

@@ -6,7 +6,8 @@ from functools import cache
 from typing import Any
 
 _CLOCK = re.compile(r"\d[:.h]\d\d")
-_NUMERIC_DATE = re.compile(r"(?<![\d:./-])(\d{1,2})([/.-])(\d{1,2})\2\d{2,4}")
+_NUMERIC_DATE = re.compile(r"(?<![\d:./-])(\d{1,2}) ?([/.-]) ?(\d{1,2}) ?\2 ?\d{2,4}(?!:)")
+_YEAR_FIRST = re.compile(r"\d{4} ?([/.-]) ?\d{1,2} ?\1 ?\d")
 _SETTINGS = {"PARSERS": ["absolute-time"], "STRICT_PARSING": True}
 
 
@@ -18,6 +19,7 @@ def _parser(day_first: bool) -> Any:
     return DateDataParser(settings=_SETTINGS | ({"DATE_ORDER": "DMY"} if day_first else {}))
 
 
+@cache
 def parse_time(text: str) -> datetime | None:
     """Return the time that `text` states, with a zone only if it states one.
 
@@ -31,7 +33,7 @@ def parse_time(text: str) -> datetime | None:
         except ValueError:
             pass
     day_first = False
-    if numeric := _NUMERIC_DATE.search(text):
+    if not _YEAR_FIRST.search(text) and (numeric := _NUMERIC_DATE.search(text)):
         first, second = int(numeric[1]), int(numeric[3])
         day_first = numeric[2] == "." or first > 12  # Nobody writes month.day.year.
         if not day_first and second <= 12 and first != second:
@@ -39,11 +41,18 @@ def parse_time(text: str) -> datetime | None:
     return _parser(day_first).get_date_data(text).date_obj
 
 
-def in_utc(moment: datetime | None, zone: tzinfo | None) -> datetime | None:
-    """Return `moment` in UTC; None if it needs a zone and has none.
+def read_clock(text: str) -> str:
+    """Return `parse_time` in ISO 8601, or nothing."""
+    moment = parse_time(text)
+    return moment.isoformat() if moment else ""
+
+
+def in_utc(clock: str, zone: tzinfo | None) -> datetime | None:
+    """Return a time of ISO 8601 in UTC; None if there is none, or if it needs a zone and has none.
 
     In the hour that comes twice when the clocks go back, the earlier is taken.
     """
+    moment = datetime.fromisoformat(clock) if clock else None
     if moment is None or (moment.tzinfo or zone) is None:
         return None
     return moment.replace(tzinfo=moment.tzinfo or zone, microsecond=0).astimezone(UTC)

@@ -10,5 +10,5 @@ def configure(c: Config) -> None:
     c.HTMLExporter.extra_template_paths = [str(Path(__file__).parents[1] / "pages" / "templates")]
     c.HTMLExporter.template_file = "formgrader.html.j2"
     c.HTMLExporter.filters = {"marking_view": "rnn_grader.marking.view.marking_view"}
-    # Stock `nbgrader generate_feedback` reads the same section, and keeps its own page.
+    # For an instructor's own assignment, stock `generate_feedback` reads the same section.
     c.GenerateFeedback.HTMLExporter.template_file = "index.html.j2"

@@ -5,10 +5,12 @@ It is made from the result record and the gradebook, and neither holds a hidden 
 
 import io
 import zipfile
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 from rnn_grader.course.folder import Course, write_file
+from rnn_grader.course.marks import read_marks
 from rnn_grader.course.results import Result
 from rnn_grader.pages.prose import prose
 from rnn_grader.pages.rendering import render, section_link
@@ -18,10 +20,10 @@ from rnn_grader.scores.standing import Standing
 
 
 class FeedbackWriter:
-    """Writes a chapter's pages. It reads the settings and the manual marks once."""
+    """Writes a chapter's pages."""
 
-    def __init__(self, course: Course, chapter: str) -> None:
-        self.scorer = Scorer(course, chapter)
+    def __init__(self, scorer: Scorer) -> None:
+        self.scorer = scorer
         outline, book = self.scorer.outline, self.scorer.settings.book
         # A path on the instructor's disk would lead a student nowhere.
         published = outline.items if book.startswith("http") else []
@@ -30,6 +32,9 @@ class FeedbackWriter:
 
     def write(self, result: Result) -> None:
         """Write the page of a submission that has just been graded."""
+        scorer = self.scorer
+        if result.student in scorer.marks:  # Grading may have set a mark waiting.
+            scorer.marks |= read_marks(scorer.course, scorer.chapter, result.student)
         self.write_standing(self.scorer.standing(result.student, result))
 
     def write_standing(self, standing: Standing) -> Path:
@@ -56,13 +61,16 @@ class Refreshed:
     warnings: list[str]
 
 
-def refresh(course: Course, chapter: str) -> Refreshed:
-    """Write the page of everyone who handed in a chapter, and one zip of them all."""
+def refresh(course: Course, chapter: str, needed: Collection[str] | None = None) -> Refreshed:
+    """Write the page of everyone who handed in a chapter, and one zip of them all.
+
+    Work that is not graded is refused if it is among the `needed` students', by default all.
+    """
     with course.lock():
         sheet = read_sheet(course, chapter)
-        sheet.require_graded()
-        writer = FeedbackWriter(course, chapter)
-        standings = [each for each in sheet.standings if each.status != "missing"]
+        sheet.require_graded(needed)
+        writer = FeedbackWriter(sheet.scorer)
+        standings = [each for each in sheet.standings if each.status not in ("missing", "ungraded")]
         archive = course.root / "feedback" / f"{chapter}.zip"
         with zipfile.ZipFile(zipped := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as pages:
             for standing in standings:

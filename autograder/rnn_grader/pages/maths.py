@@ -21,6 +21,7 @@ def mathml(latex: str, block: bool) -> str:
         # The converter knows aligned equations by one name only.
         known = re.sub(r"(\\(?:begin|end))\{(?:aligned|align)\}", r"\1{align*}", latex)
         known = re.sub(r"\\(?:begin|end)\{equation\*?\}", "", known)
+        known = re.sub(r"(?<!\\)%", r"\\%", known)  # Nobody means a comment by "50%".
         try:
             return _serialise(convert_to_element(known, display="block" if block else "inline"))
         except Exception:  # Its errors have no common base, and a typo must not stop a page.

@@ -9,6 +9,7 @@ from pathlib import Path
 from rnn_grader.course.folder import Course, write_file
 from rnn_grader.course.outline import Item
 from rnn_grader.course.settings import load_settings
+from rnn_grader.pages.feedback import FeedbackWriter
 from rnn_grader.pages.rendering import render, section_link
 from rnn_grader.scores.sheet import Sheet, chapters_in_use, read_sheet
 from rnn_kit._checker import load_key
@@ -54,10 +55,16 @@ class Summary:
 
 
 def write_report(course: Course) -> Path:
-    """Write `report.html` in the course's folder, and return its path."""
+    """Write `report.html` and the pages that it links to, and return its path."""
     settings = load_settings(course.root)
     book = settings.book or _LOCAL_BOOK
-    summaries = [_summarise(read_sheet(course, name), book) for name in chapters_in_use(course)]
+    with course.lock():
+        summaries = [_summarise(read_sheet(course, name), book) for name in chapters_in_use(course)]
+        for sheet in (summary.sheet for summary in summaries):
+            writer = FeedbackWriter(sheet.scorer)
+            for standing in sheet.standings:
+                if standing.status not in ("missing", "ungraded"):
+                    writer.write_standing(standing)
     page = render(
         "report.html",
         course=course,

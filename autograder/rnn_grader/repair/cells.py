@@ -1,15 +1,18 @@
 """A notebook file as a list of plain cells, whichever program saved it."""
 
 import json
+import re
+from base64 import b64encode
 from dataclasses import dataclass, field
 from typing import Any
 
-from rnn_grader.course.files import Unreadable
+from rnn_grader.course.files import PICTURES, Unreadable
 from rnn_grader.course.text import decode
 
 _MOST_CELLS = 2000
 _MOST_CHARACTERS = 500_000
 _MOST_BRACKETS = 2_000_000
+_CONFLICT = re.compile(r"^<{7}( |$)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -33,9 +36,12 @@ class Parsed:
 
 def parse(name: str, data: bytes) -> Parsed:
     """Return what a notebook file holds, or raise Unreadable."""
-    text = decode(data).strip()
+    text, encoding = decode(data)
+    text = text.strip("\ufeff\0\x1a").strip()
     if not text:
         raise Unreadable(f"{name} is empty")
+    if ("<<<<<<<" in text) and _CONFLICT.search(text):
+        raise Unreadable(f"{name} holds the marks of a git merge conflict that was not resolved")
     if not text.startswith("{"):
         kind = {"<": "a web page", "%": "a PDF file"}.get(text[0], "some other kind of file")
         raise Unreadable(f"{name} is {kind}, not a notebook")
@@ -55,7 +61,11 @@ def parse(name: str, data: bytes) -> Parsed:
     if sum(len(cell.source) for cell in plain if cell.kind == "code") > _MOST_CHARACTERS:
         raise Unreadable(f"{name} has more than {_MOST_CHARACTERS:,} characters of code")
     chapter = _at(notebook, "metadata", "rnn_course", "chapter")
-    notes = [] if text.encode() == data.strip() else ["The file's encoding was not plain UTF-8."]
+    notes = (
+        []
+        if encoding.lower() in ("utf-8", "ascii")
+        else ["The file's encoding was not plain UTF-8."]
+    )
     graded = [cell for cell in cells if _at(cell, "metadata", "nbgrader")]
     if not graded:
         notes.append("The cells had lost nbgrader's metadata, which was restored.")
@@ -79,11 +89,16 @@ def _pictures(attachments: Any) -> dict[str, dict[str, str]]:
     if not isinstance(attachments, dict):
         return {}
     return {
-        _text(name): {kind: _text(bundle[kind])}
+        _text(name): {kind: _base64(_text(bundle[kind]))}
         for name, bundle in attachments.items()
-        for kind in ("image/png", "image/jpeg", "image/gif")
+        for kind in PICTURES.values()
         if _at(bundle, kind)
     }
+
+
+def _base64(data: str) -> str:
+    """A notebook may keep a drawing as its own text."""
+    return b64encode(data.encode()).decode() if data.lstrip().startswith("<") else data
 
 
 def _text(lines: Any) -> str:

@@ -1,8 +1,9 @@
 """The released notebook of a chapter, as the pattern that submissions are matched against."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rnn_grader.course.outline import check_id, prompt_id
+from rnn_grader.course.points import pointless
 from rnn_grader.repair.cells import Cell, parse
 
 SETUP = "setup"
@@ -11,7 +12,7 @@ _OPENING = 60
 
 @dataclass(frozen=True)
 class Layout:
-    """A release's cells by id, in order, and which of them the student fills in."""
+    """A release's cells by id, in order and without points, and which the student fills in."""
 
     chapter: str
     cells: dict[str, Cell]
@@ -22,7 +23,10 @@ class Layout:
     @classmethod
     def read(cls, chapter: str, release: bytes) -> "Layout":
         """Return the layout of a released notebook."""
-        cells = {cell.ids[0]: cell for cell in parse(f"release/{chapter}", release).cells}
+        cells = {
+            cell.ids[0]: replace(cell, source=pointless(cell.source))
+            for cell in parse(f"release/{chapter}", release).cells
+        }
         exercises = tuple(name for name in cells if check_id(name) in cells)
         questions = tuple(name for name in cells if prompt_id(name) in cells)
         openings = {
@@ -54,4 +58,4 @@ class Layout:
 
 
 def _opening(source: str) -> str:
-    return "".join(source[: 10 * _OPENING].split())[:_OPENING]
+    return "".join(pointless(source[: 10 * _OPENING]).split())[:_OPENING]

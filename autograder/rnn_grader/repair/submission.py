@@ -1,13 +1,14 @@
-"""Choosing, among the files that were handed in, the notebook to grade."""
+"""Finding, among the files that were handed in, the notebooks that could be graded."""
 
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-from rnn_grader.course.files import TIMESTAMP, Files, Unreadable, may_be_notebook, unpack
+from rnn_grader.course.files import Files, Unreadable, first_name, may_be_notebook, unpack
 from rnn_grader.course.limits import Limits
 from rnn_grader.course.text import decode
 from rnn_grader.repair.cells import parse
 from rnn_grader.repair.layout import Layout
+from rnn_grader.repair.pictures import pictures_among
 from rnn_grader.repair.rebuild import Rebuilt, rebuild
 
 _MOST_NOTEBOOKS = 20
@@ -15,57 +16,45 @@ _MOST_NOTEBOOKS = 20
 
 @dataclass(frozen=True)
 class Submission:
-    """The chosen notebook, mended, and the Python files that lay beside it."""
+    """A notebook, and the Python files that lay beside it."""
 
     file: str
     notebook: Rebuilt
-    repairs: list[str]
     modules: dict[str, str]
 
 
-def take_in(layout: Layout, handed_in: Files, limits: Limits) -> Submission:
-    """Return the fullest notebook of this chapter, or raise Unreadable with the cause."""
+def take_in(layout: Layout, handed_in: Files, limits: Limits) -> tuple[list[Submission], list[str]]:
+    """Return this chapter's notebooks and what was passed over, or raise Unreadable.
+
+    They are in order of preference: the released name, and then the later by name, as v2 comes
+    after v1 and final after draft.
+    """
     files, faults = unpack(handed_in, limits)
     names = [name for name, data in files.items() if may_be_notebook(name, data)]
     names.sort(key=lambda name: ".ipynb" not in name.lower())
-    notebooks = {}
+    found = []
     for name in names[:_MOST_NOTEBOOKS]:
         try:
-            notebooks[name] = _read(layout, name, files[name])
+            found.append(_read(layout, name, files))
         except Unreadable as fault:
             if ".ipynb" in name.lower():
                 faults.append(str(fault))
-    if not notebooks:
+    if not found:
         raise Unreadable("; ".join(faults[:5]) or _no_notebook(files))
 
-    expected = f"{layout.chapter}.ipynb"
+    def preference(each: Submission) -> tuple[bool, bool, str]:
+        released = PurePosixPath(each.file).name == f"{layout.chapter}.ipynb"
+        return released, each.file.endswith(".ipynb"), each.file
 
-    def merit(name: str) -> tuple[int, bool, bool, str]:
-        """On a tie, the later name: v2 comes after v1, and final after draft."""
-        notebook = notebooks[name]
-        answered = len(notebook.code) + sum(map(bool, notebook.answers.values()))
-        return answered, PurePosixPath(name).name == expected, name.endswith(".ipynb"), name
-
-    best = max(notebooks, key=merit)
-    repairs = [f"Passed over: {fault}." for fault in faults[:5]]
-    if len(notebooks) > 1:
-        others = ", ".join(name for name in notebooks if name != best)
-        repairs.append(f"Graded {best}; these have no more answers and were not: {others}.")
-    elif best != expected:
-        repairs.append(f"Handed in as {best}.")
-    modules = {
-        path.name: decode(data)
-        for name, data in files.items()
-        if (path := PurePosixPath(name)).parent == PurePosixPath(best).parent
-        and path.suffix == ".py"
-        and path.stem.isidentifier()
-    }
-    return Submission(best, notebooks[best], repairs + notebooks[best].repairs, modules)
+    passed_over = [f"Passed over: {fault}." for fault in faults[:5]]
+    return sorted(found, key=preference, reverse=True), passed_over
 
 
-def _read(layout: Layout, name: str, data: bytes) -> Rebuilt:
-    parsed = parse(name, data)
-    notebook, notes = rebuild(layout, parsed.cells), parsed.notes
+def _read(layout: Layout, name: str, files: Files) -> Submission:
+    parsed = parse(name, files[name])
+    modules = _modules(files, PurePosixPath(name).parent)
+    notebook = rebuild(layout, parsed.cells, modules, pictures_among(files))
+    notes = parsed.notes
     if parsed.chapter not in (None, layout.chapter):
         # Students paste a function or two into later chapters; that is no attempt at this one.
         if 2 * len(notebook.code) <= len(layout.exercises):
@@ -73,11 +62,21 @@ def _read(layout: Layout, name: str, data: bytes) -> Rebuilt:
         notes = [f"The answers were in the notebook of {parsed.chapter}.", *notes]
     if not notebook.recognised:
         raise Unreadable(f"{name} holds none of the exercises of {layout.chapter}")
-    return replace(notebook, repairs=notes + notebook.repairs)
+    return Submission(name, replace(notebook, repairs=notes + notebook.repairs), modules)
+
+
+def _modules(files: Files, folder: PurePosixPath) -> dict[str, str]:
+    """Return the modules in a folder, under the names that an import would use."""
+    modules = {}
+    # A copy with a number comes after one without, and so takes its place.
+    for path in sorted(map(PurePosixPath, files), key=lambda path: (len(path.name), path)):
+        name = first_name(path.name)
+        if path.parent == folder and name.endswith(".py") and name[:-3].isidentifier():
+            modules[name] = decode(files[str(path)])[0]
+    return modules
 
 
 def _no_notebook(files: Files) -> str:
-    names = [name for name in files if name != TIMESTAMP]
-    if not names:
+    if not files:
         return "the submission has no files, or only hidden ones"
-    return f"there is no notebook among the files: {', '.join(names[:5])}"
+    return f"there is no notebook among the files: {', '.join(list(files)[:5])}"

@@ -3,9 +3,10 @@
 import re
 
 from rnn_grader.course.outline import prompt_id
+from rnn_grader.course.points import pointless
 from rnn_grader.repair.cells import Cell
 from rnn_grader.repair.sorting import Draft, Piece
-from rnn_kit import _code as code
+from rnn_kit.notebook.code import statements
 
 
 def take_written(draft: Draft) -> dict[str, Cell]:
@@ -95,8 +96,8 @@ def _is_meant_for(draft: Draft, piece: Piece, name: str) -> bool:
 
 
 def _is_answer(draft: Draft, piece: Piece) -> bool:
-    binds = code.cell_names(piece.cell.source).binds if piece.cell.kind == "code" else frozenset()
-    return not binds.isdisjoint(draft.layout.exercises)
+    found = statements(piece.cell.source) if piece.cell.kind == "code" else ()
+    return any(not each.binds.isdisjoint(draft.layout.exercises) for each in found)
 
 
 def _is_prose(source: str) -> bool:
@@ -104,18 +105,27 @@ def _is_prose(source: str) -> bool:
 
     The strings may be printed.
     """
-    texts = (s.text.removeprefix("print(").lstrip() for s in code.statements(source))
+    texts = (s.text.removeprefix("print(").lstrip() for s in statements(source) if not s.error)
     return all(text.startswith(("'", '"')) for text in texts) and "def " not in source
 
 
 def _additions(draft: Draft, piece: Piece) -> Cell:
     assert piece.role
     released = {line.strip() for line in draft.layout.cells[piece.role].source.split("\n")}
-    added = [line for line in piece.cell.source.split("\n") if line.strip() not in released]
-    return Cell("markdown", "\n".join(added))
+    own = {n: data for n, data in piece.cell.attachments.items() if n not in "".join(released)}
+    added = [
+        line for line in pointless(piece.cell.source).split("\n") if line.strip() not in released
+    ]
+    return Cell("markdown", "\n".join(added), attachments=own)
 
 
 def _joined(cells: list[Cell], placeholder: str) -> Cell:
-    texts = dict.fromkeys(cell.source.replace(placeholder, "").strip() for cell in cells)
-    pictures = {name: data for cell in cells for name, data in cell.attachments.items()}
-    return Cell("markdown", "\n\n".join(texts), attachments=pictures)
+    texts, pictures = [], dict[str, dict[str, str]]()
+    for number, cell in enumerate(cells):
+        text = cell.source.replace(placeholder, "").strip()
+        for name, data in cell.attachments.items():
+            # Jupyter calls every pasted picture image.png.
+            free = name if pictures.get(name, data) == data else f"{number}-{name}"
+            text, pictures[free] = text.replace(f"attachment:{name}", f"attachment:{free}"), data
+        texts.append(text)
+    return Cell("markdown", "\n\n".join(dict.fromkeys(texts)), attachments=pictures)

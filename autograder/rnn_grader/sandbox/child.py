@@ -1,40 +1,40 @@
-"""The process that runs one submission. It answers each request with a line of JSON.
+"""What every kind of child does: it answers each request with a line of JSON.
 
 Nothing that it says is trusted, once a student's code has run.
 """
 
 import json
-import os
-from typing import Any, BinaryIO
+from collections.abc import Callable
+from typing import Any
 
-from rnn_grader.course.limits import Limits
-from rnn_grader.sandbox import guards
-from rnn_grader.sandbox.landlock import Confinement
 from rnn_grader.sandbox.notebook import Notebook
 
 Json = dict[str, Any]
 
 
-def serve(files: Confinement | None, requests: BinaryIO, replies: BinaryIO) -> None:
-    """Confine this process as the first request says, and carry out the others."""
+class Answerer:
+    """The first request opens a notebook, after `confine` has seen it. The rest go to that."""
 
-    def reply(message: Json) -> None:
-        if os.getpid() != pid:  # Where forking is not denied, a copy must not answer too.
-            os._exit(0)
-        replies.write(encode(message).encode() + b"\n")
-        replies.flush()
+    def __init__(self, pid: int, confine: Callable[[Json], None]) -> None:
+        self._pid, self._confine = pid, confine
+        self._notebook: Notebook | None = None
+        # Our own, as a student's code may replace what is in the module.
+        self._encode, self._decode = json.JSONEncoder().encode, json.JSONDecoder().decode
 
-    pid, encode, decode = os.getpid(), json.JSONEncoder().encode, json.JSONDecoder().decode
-    opening = json.loads(requests.readline())
-    unguarded = guards.confine(files, opening["scratch"], Limits(**opening["limits"]))
-    notebook = Notebook(opening)
-    reply({"unguarded": unguarded})
-    for line in requests:
+    def __call__(self, line: str) -> str:
+        if self._notebook is None:
+            return self._encode(self._open(self._decode(line)))
         try:
-            request = decode(line.decode())
-            message = notebook.answer(request)
+            return self._encode(self._notebook.answer(self._decode(line)))
         except MemoryError:
-            message = {"stop": "memory"}
+            return '{"stop": "memory"}'
         except BaseException:
-            message = {"stop": "exit"}
-        reply(message)
+            return '{"stop": "interrupt"}'
+
+    def _open(self, opening: Json) -> Json:
+        try:
+            self._confine(opening)
+            self._notebook = Notebook(opening)
+        except Exception as error:
+            return {"failed": f"{type(error).__name__}: {error}"}
+        return {"pid": self._pid}

@@ -8,7 +8,6 @@ import ctypes
 import errno
 import os
 import struct
-import tempfile
 from functools import cache
 
 from rnn_grader.sandbox.landlock import libc
@@ -60,10 +59,11 @@ class Filter:
 
     def compile(self) -> bytes:
         """Return the filter as a program for the kernel. This takes longer than loading it."""
-        with tempfile.TemporaryFile() as file:
-            _check(self._library.seccomp_export_bpf(self._filter, file.fileno()))
-            file.seek(0)
-            return file.read()
+        reader, writer = os.pipe()  # Not a file, as the disk may be full.
+        with os.fdopen(reader, "rb") as program:
+            with os.fdopen(writer, "wb"):
+                _check(self._library.seccomp_export_bpf(self._filter, writer))
+            return program.read()
 
 
 def load(program: bytes) -> None:

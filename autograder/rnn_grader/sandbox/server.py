@@ -8,8 +8,11 @@ import os
 import signal
 import socket
 import sys
+from functools import partial
+from typing import BinaryIO
 
-from rnn_grader.sandbox import child, guards
+from rnn_grader.sandbox import guards
+from rnn_grader.sandbox.child import Answerer
 from rnn_grader.sandbox.folders import remove_tree
 from rnn_grader.sandbox.landlock import Confinement
 
@@ -20,7 +23,7 @@ _WARM = ("collections", "copy", "dataclasses", "itertools", "math", "resource")
 def main() -> None:
     """Be one child, or fork children for as long as the grader is there to ask for them."""
     setup = json.loads(sys.argv.pop())
-    files = guards.prepare(setup["readable"], setup["home"])
+    files = guards.prepare(setup["readable"], setup["home"]) if setup["confined"] else None
     if not setup["forking"]:
         requests, replies = os.dup(0), os.dup(1)
         _become_child(files, requests, replies, os.dup(2))
@@ -60,9 +63,26 @@ def _become_child(files: Confinement | None, requests: int, replies: int, output
     try:
         if sys.platform != "win32":
             os.setsid()
+        # An interrupt from outside must not look like the student's own KeyboardInterrupt.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(output, 1)
         os.dup2(output, 2)
-        child.serve(files, os.fdopen(requests, "rb"), os.fdopen(replies, "wb"))
+        _serve(files, os.fdopen(requests, "rb"), os.fdopen(replies, "wb"))
     finally:
-        os._exit(1)
+        os._exit(0)
+
+
+def _serve(files: Confinement | None, requests: BinaryIO, replies: BinaryIO) -> None:
+    pid = os.getpid()
+    answer = Answerer(pid, partial(guards.confine, files))
+    for line in requests:
+        reply = answer(line.decode())
+        if os.getpid() != pid:  # Where forking is not denied, a copy must not answer too.
+            return
+        replies.write(reply.encode() + b"\n")
+        replies.flush()
+
+
+if __name__ == "__main__":
+    main()

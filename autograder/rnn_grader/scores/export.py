@@ -73,19 +73,19 @@ def _row(sheet: Sheet, standing: Standing) -> dict[str, str]:
     judged = bool(standing.submitted and standing.due)
     late = "yes" if standing.late else "no" if judged else ""
     return {
-        "student_id": _text(person.id),
+        "student_id": as_text(person.id),
         "assignment": sheet.scorer.chapter,
         "status": standing.status,
         "score": points(standing.score),
         "max_score": points(sheet.scorer.max_score),
-        "name": _text(person.name),
-        "email": _text(person.keys.get("email", "")),
+        "name": as_text(person.name),
+        "email": as_text(person.keys.get("email", "")),
         "submitted_at": f"{standing.submitted:%Y-%m-%dT%H:%M:%SZ}" if standing.submitted else "",
         "late": late,
         "days_late": str(standing.days_late) if judged else "",
         "score_before_penalty": points(standing.earned),
         "penalty_percent": points(standing.percent_off) if standing.lines else "",
-        "note": _text(" ".join(_notes(sheet, standing))),
+        "note": as_text(" ".join(_notes(sheet, standing))),
     }
 
 
@@ -93,7 +93,8 @@ def _notes(sheet: Sheet, standing: Standing) -> list[str]:
     notes = [f"Unreadable: {standing.cause}."] if standing.cause else []
     if standing.unmarked:
         notes.append(f"Unmarked: {', '.join(standing.unmarked)}.")
-    notes += standing.causes + standing.arrival.left_out
+    notes += standing.causes + standing.arrival.notes
+    notes += [] if standing.cause else standing.arrival.left_out
     if standing.untimed:
         notes.append("No time of handing in is known.")
     if standing.flagged_late:
@@ -105,6 +106,6 @@ def _notes(sheet: Sheet, standing: Standing) -> list[str]:
     return notes
 
 
-def _text(value: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+def as_text(value: str) -> str:
+    """Return a cell that a spreadsheet will not run, though it starts like a formula."""
     return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value

@@ -1,21 +1,28 @@
-"""Grades into the instructor's own LMS file, with every other cell left as it was."""
+"""Grades into the LMS's own file: who each student is, and one assignment's column."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
+from rnn_grader.collect.records import load_records
 from rnn_grader.course.folder import Course
-from rnn_grader.course.people import Directory, Person, could_be
-from rnn_grader.lms.columns import Column, find_column
-from rnn_grader.lms.roster import Roster, read_roster
+from rnn_grader.course.identity import match
+from rnn_grader.course.people import Person, could_be
+from rnn_grader.course.text import is_unicode
+from rnn_grader.lms.columns import find_column
+from rnn_grader.lms.roster import read_roster
+from rnn_grader.lms.system import Column, Roster
 from rnn_grader.lms.table import Row, number
 from rnn_grader.scores.export import Exported, graded_sheets, save
+from rnn_grader.scores.scorer import Scorer
 from rnn_grader.scores.sheet import chapters_in_use
 from rnn_grader.scores.standing import points
-from rnn_grader.wording import count, some
+from rnn_grader.wording import count, every
 from rnn_kit._errors import UserError
 
 _EXCUSED = ("ex", "excused", "exempt", "exempted")
+_NO_GRADE = ("", "-", "needs grading", "in progress")
+_CHAPTER = re.compile(r"(?i)(?<![a-z])ch(?:apter|ap)?[ ._-]*(\d{1,2})(?!\d)")
 
 
 def fill(
@@ -25,20 +32,28 @@ def fill(
     out: Path,
     title: str | None = None,
     out_of: float | None = None,
+    unmarked_as_zero: bool = False,
+    code_page: str | None = None,
 ) -> Exported:
-    """Write a copy of `lms_file` with a chapter's grades, scaled to the column's maximum.
+    """Write `lms_file`'s students with a chapter's grades, scaled to the column's maximum.
 
     `out_of` is that maximum, for a file that does not state it.
     """
     chapters = chapters_in_use(course, chapter)
     if len(chapters) != 1:
         raise UserError("One column takes one chapter: name it after the course, as in ch05.")
-    roster = read_roster(lms_file, chapters[0])
-    if roster.lms == "Gradescope":
-        raise UserError("Gradescope imports no scores. Give --into the file of the LMS behind it.")
+    if out.suffix.lower() in (".xlsx", ".ods"):
+        raise UserError(f"An LMS imports a CSV file. Give --out {out.with_suffix('.csv')}.")
+    roster = read_roster(lms_file, chapters[0], code_page)
+    if not roster.lms.takes_grades:
+        raise UserError(
+            f"{roster.lms.name} imports no scores. Give --into the file of the LMS behind it."
+        )
     column = find_column(roster, title)
     (sheet,) = graded_sheets(course, chapters[0])
-    warnings = sheet.warnings()
+    rows, warnings = _rows(roster, sheet.scorer)
+    _check_assignment(roster, None if title else column, rows, sheet.scorer)
+    warnings += sheet.warnings()
     ours, theirs = sheet.scorer.max_score, out_of or number(column.maximum)
     if not ours:
         raise UserError(f"[points] in course.toml drops all of {chapters[0]}: there is no score.")
@@ -53,61 +68,100 @@ def fill(
             f"they are out of {points(ours)}. To scale them, use --out-of."
         )
 
-    scores = {each.person.id: each.score for each in sheet.standings if each.score is not None}
-    rows = _rows(roster, sheet.scorer.directory)
-    mark = _decimal_mark(roster, column)
-    filled, excused, replaced = 0, [], []
-    for row, person in rows:
-        if person.id not in scores:
-            continue
-        old, new = row.get(column.index), points(scores[person.id] * theirs / ours)
+    scored = {each.person.id: each for each in sheet.standings if each.score is not None}
+    mark, filled = _decimal_mark(roster, column), 0
+    named: dict[str, list[str]] = defaultdict(list)
+    for row, person in (pair for pair in rows if pair[1].id in scored):
+        standing, old = scored[person.id], row.get(column.index)
+        score = (standing.score or 0) * theirs / ours
         if old.casefold() in _EXCUSED:
-            excused.append(str(person))
-            continue
-        if number(old) not in (None, float(new)):
-            replaced.append(f"{person}, {old} to {new}")
-        roster.table.put(row, column.index, new.replace(".", mark))
-        filled += 1
-    absent = [str(sheet.scorer.person(s)) for s in sorted(set(scores) - {p.id for _, p in rows})]
-    if scores and len(absent) == len(scores):
+            named["Excused in the LMS, and left so"].append(str(person))
+        elif standing.causes or (standing.unmarked and not unmarked_as_zero):
+            named["Still to be marked, so left as they were"].append(str(person))
+        else:
+            if float(points(score)) > theirs and not roster.lms.takes_extra_credit:
+                words = f"Capped at {points(theirs)}, as {roster.lms.name} skips a higher grade"
+                named[words].append(f"{person}, from {points(score)}")
+                score = theirs
+            if old.casefold() not in _NO_GRADE and number(old) != float(points(score)):
+                named["An earlier grade was replaced"].append(f"{person}, {old} to {points(score)}")
+            roster.table.put(row, column.index, points(score).replace(".", mark))
+            filled += 1
+    absent = [str(scored[s].person) for s in sorted(scored.keys() - {p.id for _, p in rows})]
+    if scored and len(absent) == len(scored):
         raise UserError(f"No row of {lms_file} is a student who was graded. Is it another class's?")
-    for words, people in {
-        "Excused in the LMS, and left so": excused,
-        "An earlier grade was replaced": replaced,
-        "Graded, but with no row that is surely theirs, so enter these by hand": absent,
-    }.items():
-        warnings += [f"{words}: {some(people)}."] if people else []
+    named["Graded, but with no row that is surely theirs, so enter these by hand"] = absent
+    warnings += [f"{words}: {every(people)}." for words, people in named.items() if people]
+    roster.table.keep(roster.lms.returned_columns(roster) | {column.index}, roster.header)
     save(course, out, roster.table.to_bytes())
     summary = (
         f'Wrote {out}: {count(filled, "grade")} out of {points(theirs)} in "{column.title}", '
-        f"and {count(len(roster.people) - filled, 'student')} left as before."
+        f"and {count(len(roster.entries) - filled, 'student')} left as before."
     )
+    if not is_unicode(roster.table.encoding):
+        summary += f" The file is not Unicode, and was read as {roster.table.encoding}."
     return Exported(summary, warnings)
 
 
-def _rows(roster: Roster, directory: Directory) -> list[tuple[Row, Person]]:
-    """Pair rows with students by id, or by a name that is unique both there and here."""
+def _rows(roster: Roster, scorer: Scorer) -> tuple[list[tuple[Row, Person]], list[str]]:
+    """Pair rows with students by facts that agree, or by a name that is unique there and here."""
+    directory, listed = scorer.directory, [entry.person for _, entry in roster.entries]
+    matching = match(directory, listed, scorer.settings.names)
     pairs = []
-    for row, who in roster.people:
-        people = directory.matching(who)
-        sure = bool(people)
-        people = people or [each for each in directory.named(who.name) if could_be(each, who)]
-        if len(people) == 1:
-            pairs.append((row, who, people[0], sure))
+    for (row, entry), sure in zip(roster.entries, matching.people, strict=True):
+        who = entry.person
+        lasting = Person({kind: key for kind, key in who.keys.items() if " " not in kind})
+        named = [each for each in directory.named(who.name) if could_be(each, lasting)]
+        if len(people := [sure] if sure else named) == 1:
+            pairs.append((row, repr(who.keys), people[0], bool(sure)))
     # One person may be listed twice, once for each section.
-    claims = Counter(id_ for id_, _ in {(p.id, tuple(who.keys.items())) for _, who, p, _ in pairs})
-    return [
-        (row, person)
-        for row, who, person, sure in pairs
-        if claims[person.id] == 1 or (sure and who.keys.items() & person.keys.items())
+    claims = Counter(id_ for id_, _ in {(person.id, keys) for _, keys, person, _ in pairs})
+    rows = [(row, person) for row, _, person, sure in pairs if sure or claims[person.id] == 1]
+    return rows, matching.contradictions
+
+
+def _check_assignment(
+    roster: Roster, column: Column | None, rows: list[tuple[Row, Person]], scorer: Scorer
+) -> None:
+    """Refuse a file that is meant for another assignment. Naming its `column` vouches for that."""
+    chapter, path = scorer.chapter, roster.table.path
+    said = {f"ch{int(found):02}" for found in _CHAPTER.findall(column.name if column else "")}
+    if column and said and chapter not in said:
+        raise UserError(
+            f'The column "{column.title}" of {path} seems not to be {chapter}\'s. If it is, name '
+            "it with --column."
+        )
+    listed = {id(row): entry.person for row, entry in roster.entries}
+    own = {key for who in listed.values() for key in _numbers(who)}
+    known = {s: _numbers(entry.person) for s, entry in scorer.collected.entries.items()}
+    pairs = [(known.get(person.id), _numbers(listed[id(row)])) for row, person in rows]
+    agreed = [ours == theirs for ours, theirs in pairs if ours and theirs]
+    others = [
+        other
+        for other in (scorer.course.chapters() if own and not any(agreed) else ())
+        for record in load_records(scorer.course, other).values()
+        if other != chapter
+        and not record.other_chapter(other)
+        and any(own & _numbers(entry.person) for entry in record.entries)
     ]
+    if others or not all(agreed):
+        whose = f"{others[0]}'s" if others else "another assignment's"
+        raise UserError(
+            f"{path} is not {chapter}'s worksheet: its participant numbers are {whose}.\n"
+            f"Download the worksheet from the assignment that {chapter} was handed in to."
+        )
+
+
+def _numbers(person: Person) -> set[str]:
+    """Return the numbers that an LMS gives someone for one assignment."""
+    return {key for kind, key in person.keys.items() if " " in kind}
 
 
 def _decimal_mark(roster: Roster, column: Column) -> str:
     """The LMS reads numbers as it wrote them."""
     others = [
         cell
-        for row, _ in roster.people
+        for row, _ in roster.entries
         for index, cell in enumerate(row.cells)
         if index not in roster.columns.values()
     ]

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from rnn_grader.collect.arrivals import Arrival, derive
 from rnn_grader.course.folder import Course
-from rnn_grader.course.gradebook import automatic_scores
+from rnn_grader.course.gradebook import automatic_scores, check_marked_points
 from rnn_grader.course.marks import Grade, Marks, read_marks
 from rnn_grader.course.outline import Item, read_outline
 from rnn_grader.course.people import Directory, Person
@@ -22,6 +22,7 @@ class Scorer:
         self.course, self.chapter = course, chapter
         self.settings = load_settings(course.root)
         self.outline = read_outline(course, chapter)
+        check_marked_points(course, self.outline)
         self.collected = derive(course, chapter)
         self.directory = Directory(load_people(course))
         self.marks = read_marks(course, chapter)
@@ -52,7 +53,7 @@ class Scorer:
         if result.status == "unreadable":
             return self._standing(student, "unreadable", [], result)
         lines = list(self._lines(result, self.marks.get(student, Marks())))
-        waits = self._arrival(student).doubts or any(line.holds_up for line in lines)
+        waits = any(line.holds_up for line in lines)
         return self._standing(student, "needs_marking" if waits else "graded", lines, result)
 
     def without_result(self, student: str, status: Status) -> Standing:
@@ -66,7 +67,7 @@ class Scorer:
         self, student: str, status: Status, lines: list[Line], result: Result | None
     ) -> Standing:
         arrival = self._arrival(student)
-        due = self._due(student, arrival.extension)
+        due = self._due(student, self.collected.extensions.get(student))
         days = self.settings.late.days(arrival.time, due) if arrival.time and due else 0
         return Standing(
             self.person(student),
@@ -103,4 +104,5 @@ class Scorer:
                 comment=comment,
                 exercise=result.exercises.get(item.name),
                 answer=result.answers.get(item.name),
+                pictures=result.pictures.get(item.name, {}),
             )

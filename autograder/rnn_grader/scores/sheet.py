@@ -1,9 +1,11 @@
 """The whole class in one chapter, as export, feedback and the report see it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from rnn_grader.collect.arrivals import derive
 from rnn_grader.course.folder import Course
+from rnn_grader.course.gradebook import back_up
 from rnn_grader.course.outline import read_outline
 from rnn_grader.course.people import Person
 from rnn_grader.course.results import load_result
@@ -11,7 +13,7 @@ from rnn_grader.grade.stale import stale_students
 from rnn_grader.lms.upload import Unplaced
 from rnn_grader.scores.scorer import Scorer
 from rnn_grader.scores.standing import Standing
-from rnn_grader.wording import count, some, suggestion
+from rnn_grader.wording import count, every, some, suggestion
 from rnn_kit._errors import UserError
 
 
@@ -31,12 +33,14 @@ class Sheet:
         """Say whether a file that was left out may be this student's."""
         return any(person.id in each.candidates for each in self.unplaced)
 
-    def require_graded(self) -> None:
+    def require_graded(self, students: Collection[str] | None = None) -> None:
         """Refuse to go on with a grade that is not of the files and the keys as they are now."""
-        if waiting := self.having("ungraded"):
+        ungraded = self.having("ungraded")
+        if waiting := [each for each in ungraded if students is None or each.person.id in students]:
+            who = some([str(each.person) for each in waiting])
             raise UserError(
                 f"{self.scorer.chapter} has {count(len(waiting), 'submission')} not yet graded, or "
-                f"changed since: {_who(waiting)}.\nRun `rnn-course grade` first."
+                f"changed since: {who}.\nRun `rnn-course grade` first."
             )
 
     def warnings(self) -> list[str]:
@@ -44,10 +48,11 @@ class Sheet:
         found = []
         if waiting := [each for each in self.standings if each.unmarked]:
             answers = count(sum(len(each.unmarked) for each in waiting), "answer")
-            found.append(f"{answers} unmarked, or changed since marking: {_who(waiting)}.")
+            who = some([str(each.person) for each in waiting])
+            found.append(f"{answers} unmarked, or changed since marking: {who}.")
         if held := [each for each in self.having("needs_marking") if each.causes]:
             causes = [f"{each.person}: {' '.join(each.causes).removesuffix('.')}" for each in held]
-            found.append(f"Waiting for you: {some(causes)}.")
+            found.append(f"Waiting for you: {every(causes)}.")
         if unreadable := self.having("unreadable"):
             found.append(f"Unreadable, so given no score: {_who(unreadable)}.")
         if retried := [each for each in unreadable if each.arrival.earlier]:
@@ -57,6 +62,9 @@ class Sheet:
         untimed = [each for each in self.standings if each.untimed]
         if untimed and self.scorer.settings.late.percent_per_day:
             found.append(f"No time of handing in is known, so no penalty: {_who(untimed)}.")
+        for note in sorted({note for each in self.standings for note in each.arrival.notes}):
+            noted = [each for each in self.standings if note in each.arrival.notes]
+            found.append(f"{_who(noted)}: {note}")
         if self.unplaced:
             left = some([each.path for each in self.unplaced])
             found.append(f"Left out by collect, and not settled since: {left}.")
@@ -73,6 +81,8 @@ class Sheet:
             if len(people := self.scorer.directory.called(key)) != 1:
                 whom = " or ".join(map(str, people)) or "nobody on the roster"
                 found.append(f"The extension for {key} is not applied: that is {whom}.")
+        if any(each.arrival.needs_zone for each in self.standings):
+            found.append("The times of handing in have no zone. Set timezone in course.toml.")
         if settings.late.percent_per_day and chapter not in settings.due:
             found.append("There is a late policy, but no due date under [due] in course.toml.")
         return found
@@ -91,6 +101,7 @@ def chapters_in_use(course: Course, only: str | None = None) -> list[str]:
 def read_sheet(course: Course, chapter: str) -> Sheet:
     """Return the sheet of those on the chapter's rosters, and of anyone else who handed it in."""
     with course.lock():
+        back_up(course)
         scorer = Scorer(course, chapter)
         _check_points(scorer)
         handed_in = set(course.students(chapter))
@@ -121,4 +132,4 @@ def _check_points(scorer: Scorer) -> None:
 
 
 def _who(standings: list[Standing]) -> str:
-    return some([str(each.person) for each in standings])
+    return every([str(each.person) for each in standings])

@@ -7,7 +7,7 @@ from typing import Literal
 from rnn_grader.collect.arrivals import Arrival
 from rnn_grader.course.outline import Item
 from rnn_grader.course.people import Person
-from rnn_grader.course.results import Exercise
+from rnn_grader.course.results import Exercise, Pictures
 
 Status = Literal["graded", "needs_marking", "missing", "unreadable", "ungraded"]
 
@@ -29,6 +29,7 @@ class Line:
     comment: str
     exercise: Exercise | None
     answer: str | None
+    pictures: Pictures
 
     def weighed(self, mark: float) -> float:
         """Return a mark out of the item's own points as one out of `worth`."""
@@ -55,7 +56,7 @@ class Line:
         if self.manual is not None and self.manual > self.item.points:
             return f"Its mark, {points(self.manual)}, is above its {self.item.points:g} points."
         if self.mark is None and self.exercise:
-            return self.exercise.waits or "The checker failed on it."
+            return self.exercise.cause
         return ""
 
     @property
@@ -121,7 +122,7 @@ class Standing:
         names = {
             line.cause: [x.item.name for x in lines if x.cause == line.cause] for line in lines
         }
-        return [*self.arrival.doubts, *(f"{', '.join(n)}: {why}" for why, n in names.items())]
+        return [f"{', '.join(items)}: {why}" for why, items in names.items()]
 
     @property
     def earned(self) -> float | None:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import rnn_solutions as rnn
 
+import rnn_solutions as rnn
 from rnn_grader.specs._draw import Draw, Sizes, reordered
 from rnn_grader.specs._shared import LARGE_GRADIENTS, OTHER_KEYS, toy_cells
 from rnn_grader.specs._spec import Call, Cases, Edge

@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
-import rnn_solutions
 
+import rnn_solutions
 from rnn_grader.specs._draw import Draw, Sizes
 from rnn_grader.specs._mistakes import Mistake, read_mistakes
 from rnn_kit._sigmoid import sigmoid

@@ -3,7 +3,6 @@
 from functools import partial
 
 import rnn_solutions as rnn
-
 from rnn_grader.specs._differences import differences, enlarged
 from rnn_grader.specs._draw import Draw, Sizes
 from rnn_grader.specs._shared import array_dicts, networks, toy_cells

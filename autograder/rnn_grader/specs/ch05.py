@@ -5,8 +5,8 @@ from itertools import starmap
 from typing import Any
 
 import numpy as np
-import rnn_solutions as rnn
 
+import rnn_solutions as rnn
 from rnn_grader.specs._differences import (
     LARGE,
     bptt_case,

@@ -4,8 +4,8 @@ from functools import partial
 from itertools import accumulate
 
 import numpy as np
-import rnn_solutions as rnn
 
+import rnn_solutions as rnn
 from rnn_grader.specs._differences import bptt_case, bptt_cells, differences, large_bptt_case
 from rnn_grader.specs._draw import Draw
 from rnn_grader.specs._shared import ANY_KEYS, array_dicts

@@ -1,8 +1,8 @@
 """Points and cases: training and generating."""
 
 import numpy as np
-import rnn_solutions as rnn
 
+import rnn_solutions as rnn
 from rnn_grader.specs._draw import Draw, reordered
 from rnn_grader.specs._shared import KEY_ORDER, LARGE_LOGITS, array_dicts, like
 from rnn_grader.specs._spec import Call, Cases, Edge, Part, each_output, exercise

@@ -3,8 +3,8 @@
 from functools import partial
 
 import numpy as np
-import rnn_solutions as rnn
 
+import rnn_solutions as rnn
 from rnn_grader.specs._differences import differences
 from rnn_grader.specs._draw import Draw, full
 from rnn_grader.specs._shared import GATED, PADDING, batches

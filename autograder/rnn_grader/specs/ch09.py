@@ -1,8 +1,8 @@
 """Points and cases: gated cells."""
 
 import numpy as np
-import rnn_solutions as rnn
 
+import rnn_solutions as rnn
 from rnn_grader.specs._differences import step_backward_cases
 from rnn_grader.specs._draw import Draw
 from rnn_grader.specs._shared import networks

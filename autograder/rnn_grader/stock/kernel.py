@@ -1,28 +1,59 @@
-"""An IPython extension that makes stock nbgrader's kernel as forgiving as our sandbox."""
+"""`rnn-course grade --no-sandbox` for an instructor's own cells: nbgrader's own autograder."""
 
-import ast
-import sys
-from typing import Any
+from contextlib import suppress
 
-from rnn_grader.sandbox.guards import SECRET_PACKAGES
+from nbconvert.exporters import NotebookExporter
+from nbgrader.api import Gradebook, MissingEntry
+from nbgrader.apps import NbGrader
+from nbgrader.converters import Autograde, BaseConverter, NbGraderException
+from traitlets.config import Config
 
-_GUARD = "try: pass\nexcept (Exception, SystemExit): get_ipython().showtraceback()"
-
-
-class _GoOn(ast.NodeTransformer):
-    """Let a cell go on past an error, such as an import that works only on a student's machine."""
-
-    def visit_Module(self, node: ast.Module) -> ast.Module:
-        for index, statement in enumerate(node.body[:-1]):
-            if getattr(statement, "module", None) != "__future__":
-                guard: Any = ast.parse(_GUARD).body[0]
-                guard.body = [statement]
-                node.body[index] = guard
-        return node
+from rnn_grader.collect.arrivals import derive
+from rnn_grader.course.folder import COURSE_ID, Course, write_file
+from rnn_grader.stock.own import fingerprint, fingerprint_path, graded_from
+from rnn_grader.wording import count, some
 
 
-def load_ipython_extension(shell: Any) -> None:
-    """IPython calls this. Its own `exit()` would end the kernel, and so lose every grade."""
-    shell.ast_transformers.append(_GoOn())
-    shell.user_ns.update(exit=sys.exit, quit=sys.exit)
-    sys.modules.update(dict.fromkeys(SECRET_PACKAGES))  # type: ignore[arg-type]
+def grade_in_kernel(course: Course, name: str) -> None:
+    """Run each submission that is new or has changed, unconfined, and print a summary."""
+    app = NbGrader()
+    app.load_cwd_config = False
+    app.config_file = str(course.root / "nbgrader_config")
+    app.initialize([], root=str(course.root))
+    app.update_config(Config({"Autograde": {"exporter_class": NotebookExporter, "force": True}}))
+    app.coursedir.assignment_id = name
+    fresh, failed = 0, []
+    with course.lock():
+        if name in course.chapters():
+            derive(course, name)
+        students = course.students(name)
+        for student in students:
+            before, now = graded_from(course, name, student), fingerprint(course, name, student)
+            if before == now and course.autograded(student, name).parent.exists():
+                continue
+            fresh += 1
+            app.coursedir.student_id = student
+            try:
+                BaseConverter.start(Autograde(coursedir=app.coursedir, parent=app))
+            except NbGraderException:
+                failed.append(student)
+                continue
+            if before and before.split()[1:] != now.split()[1:]:
+                _reopen_marks(course, name, student)
+            write_file(fingerprint_path(course, name, student), now)
+    print(
+        f"{name}: {count(len(students), 'submission')}, {fresh} new or changed. "
+        f"{len(students) - len(failed)} graded in nbgrader's kernel, with no sandbox."
+    )
+    if failed:
+        print(f"  No grade, for the causes above ({len(failed)}): {some(failed)}")
+
+
+def _reopen_marks(course: Course, name: str, student: str) -> None:
+    """nbgrader lets a mark stand over work that has changed since."""
+    with Gradebook(f"sqlite:///{course.gradebook}", COURSE_ID) as book, suppress(MissingEntry):
+        for notebook in book.find_submission(name, student).notebooks:
+            for grade in notebook.grades:
+                if grade.manual_score is not None or grade.extra_credit:
+                    grade.needs_manual_grade = True
+        book.db.commit()

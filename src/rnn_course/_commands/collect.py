@@ -25,6 +25,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="ZONE",
         help="the zone of the download's times, such as America/New_York (default: course.toml's)",
     )
+    add_encoding(parser, "the roster")
+
+
+def add_encoding(parser: argparse.ArgumentParser, what: str) -> None:
+    """Add the option that names a table's encoding."""
+    parser.add_argument(
+        "--encoding",
+        type=_encoding,
+        metavar="NAME",
+        help=f"that of {what} if it is not Unicode, such as cp1251 (default: cp1252)",
+    )
+
+
+def _encoding(name: str) -> str:
+    from rnn_grader.course.text import decode
+
+    try:
+        decode(b"\xe9", name)
+    except (LookupError, ValueError):
+        raise argparse.ArgumentTypeError(f"{name} is no encoding. Name one like cp1251") from None
+    return name
 
 
 def run(args: argparse.Namespace) -> int:
@@ -35,12 +56,16 @@ def run(args: argparse.Namespace) -> int:
 
     course = open_course(args.course)
     zone = find_zone(args.timezone) if args.timezone else None
-    done = collect(course, args.chapter, args.download, args.roster, zone)
+    done = collect(course, args.chapter, args.download, args.roster, zone, args.encoding)
     outcomes = ", ".join(f"{number} {what}" for what, number in sorted(done.outcomes.items()))
     print(
         f"Collected {count(done.outcomes.total(), 'submission')} of {args.chapter} "
         f"from a {done.lms} download{': ' + outcomes if outcomes else ''}."
     )
+    print(f"Kept as {done.record}. Deleting that file undoes this.")
+    if done.code_page:
+        advice = "" if args.encoding else " If names look wrong, collect again with --encoding."
+        print(f"The roster is not Unicode, and was read as {done.code_page}.{advice}")
     if done.missing:
         print(f"Nothing from {len(done.missing)}: {some([str(each) for each in done.missing])}.")
     if done.unplaced:

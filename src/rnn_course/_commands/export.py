@@ -8,6 +8,7 @@ import argparse
 import math
 from pathlib import Path
 
+from rnn_course._commands.collect import add_encoding
 from rnn_kit._errors import UserError
 
 
@@ -21,12 +22,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--into",
         type=Path,
         metavar="LMS_FILE",
-        help="a grade file from Canvas, Moodle, Blackboard or Brightspace, to copy and fill",
+        help="a grade file from Canvas, Moodle, Blackboard or Brightspace",
     )
     parser.add_argument("--column", metavar="TITLE", help="its column to fill, if it has several")
     parser.add_argument(
         "--out-of", type=float, metavar="POINTS", help="that column's maximum, if it states none"
     )
+    parser.add_argument(
+        "--unmarked-as-zero",
+        action="store_true",
+        help="fill it for students with unmarked answers too, which then earn nothing",
+    )
+    add_encoding(parser, "the LMS's file")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -38,10 +45,11 @@ def run(args: argparse.Namespace) -> int:
     course = open_course(args.course)
     if args.out_of is not None and not 0 < args.out_of < math.inf:
         raise UserError("--out-of must be a number above 0.")
+    options = args.column, args.out_of, args.unmarked_as_zero, args.encoding
     if args.into:
-        done = fill(course, args.chapter, args.into, args.out, args.column, args.out_of)
-    elif args.column or args.out_of:
-        raise UserError("--column and --out-of describe the LMS's file. Name it with --into.")
+        done = fill(course, args.chapter, args.into, args.out, *options)
+    elif any(options):
+        raise UserError("That option is for filling the LMS's file. Name the file with --into.")
     else:
         done = export(course, args.chapter, args.out)
     print(done.summary)

@@ -1,11 +1,8 @@
-"""Other people's browser code, fetched once by npm and pip at the hashes pinned in `vendor/`."""
+"""Other people's browser code, fetched once by npm and pip at pinned hashes."""
 
 import hashlib
 import json
-import os
 import shutil
-import subprocess
-import sys
 import tempfile
 import zipfile
 from pathlib import Path
@@ -13,21 +10,13 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from rnn_kit._errors import UserError
+from rnn_grader.sandbox import pyodide
 
 VENDOR = Path(__file__).parent / "vendor"
-PINS = ("package.json", "package-lock.json", "numpy.txt")
+PINS = ("package.json", "package-lock.json")
 NO_NODE = (
     "Node.js was not found, so this site has no Python in the page and loads MathJax from the web."
     " Install Node.js 18 or later, with npm, and build again to get both."
-)
-PYODIDE_PLATFORM = ("--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14")
-PYODIDE_FILES = (
-    "pyodide.mjs",
-    "pyodide.asm.mjs",
-    "pyodide.asm.wasm",
-    "pyodide-lock.json",
-    "python_stdlib.zip",
 )
 
 
@@ -39,7 +28,8 @@ def fetch() -> Path | None:
     npm = shutil.which("npm")
     if npm is None or shutil.which("node") is None:
         return None
-    digest = hashlib.sha256(b"".join((VENDOR / name).read_bytes() for name in PINS)).hexdigest()
+    pins = [*(VENDOR / name for name in PINS), pyodide.NUMPY_PIN]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in pins)).hexdigest()
     cache = user_cache_path("rnn-course", ensure_exists=True)
     folder = cache / f"assets-{digest[:16]}"
     with FileLock(cache / "assets.lock"):
@@ -64,15 +54,14 @@ def copy_mathjax(assets: Path, target: Path) -> None:
 def copy_python(assets: Path, target: Path) -> None:
     """Copy Pyodide, and NumPy as `numpy.zip`, into `target`."""
     target.mkdir(parents=True, exist_ok=True)
-    for name in PYODIDE_FILES:
+    for name in pyodide.FILES:
         shutil.copy(assets / "node_modules" / "pyodide" / name, target)
     with (
         zipfile.ZipFile(next(assets.glob("numpy-*.whl"))) as wheel,
         zipfile.ZipFile(target / "numpy.zip", "w") as slim,
     ):
-        # NumPy's own tests and type stubs are more than half of it.
         for entry in wheel.infolist():
-            if "/tests/" not in entry.filename and not entry.filename.endswith(".pyi"):
+            if pyodide.is_needed(entry.filename):
                 slim.writestr(entry, wheel.read(entry))
 
 
@@ -86,7 +75,7 @@ def bundle(assets: Path, entry: Path, target: Path) -> None:
         " loader: {'.woff2': 'file'}})"
     )
     command = ["node", "-e", script, str(entry), str(target)]
-    _call(command, assets, "The site's scripts could not be bundled", NODE_PATH=str(modules))
+    pyodide.call(command, assets, "The site's scripts could not be bundled", NODE_PATH=str(modules))
 
 
 def licences(assets: Path) -> str:
@@ -108,22 +97,5 @@ def _download(npm: str, folder: Path) -> None:
     for name in PINS:
         shutil.copyfile(VENDOR / name, folder / name)
     install = [npm, "ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]
-    _call(install, folder, "npm could not fetch MathJax, Pyodide and the editor")
-    download = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]
-    download += [*PYODIDE_PLATFORM, "--require-hashes", "--requirement=numpy.txt"]
-    _call(download, folder, "pip could not fetch NumPy for the Python in the page")
-
-
-def _call(command: list[str], folder: Path, failure: str, **environment: str) -> None:
-    done = subprocess.run(
-        command,
-        cwd=folder,
-        env=os.environ | environment,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-    )
-    if done.returncode:
-        lines = done.stderr.strip().splitlines() or [f"exit status {done.returncode}"]
-        cause = next((line for line in lines if "error" in line.lower()), lines[-1])
-        raise UserError(f"{failure}: {cause.strip()}")
+    pyodide.call(install, folder, "npm could not fetch MathJax, Pyodide and the editor")
+    pyodide.call(pyodide.numpy_download(), folder, "pip could not fetch NumPy for the page")

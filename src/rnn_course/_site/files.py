@@ -11,6 +11,7 @@ from rnn_course._chapter import CHAPTERS
 from rnn_course._handout import handout_zip, kit_files
 from rnn_course._notebook import student_notebook
 from rnn_course._site import assets
+from rnn_grader.sandbox import pyodide
 
 HERE = Path(__file__).parent
 _TRAINING_DATA = ("rnn_kit/data/co2.json.gz", "rnn_kit/data/ward_names.json.gz")
@@ -47,7 +48,7 @@ def write_python(fetched: Path, site: Path) -> list[dict[str, object]]:
             if name.endswith((".py", ".json")) or name in _TRAINING_DATA:
                 archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     # The browser fetches the scripts by itself.
-    loaded = [name for name in assets.PYODIDE_FILES if not name.endswith(".mjs")]
+    loaded = [name for name in pyodide.FILES if not name.endswith(".mjs")]
     return [_describe(folder / name) for name in [*loaded, "numpy.zip", "kit.zip"]]
 
 

@@ -7,20 +7,21 @@ import importlib
 import json
 import traceback
 from collections.abc import Iterator
-from contextlib import suppress
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from rnn_kit import example, gradient_check, sigmoid
-from rnn_kit._answers import Answers, Unloadable
 from rnn_kit._cells import run_cell
-from rnn_kit._checker import Verdict, judge, load_key, run
+from rnn_kit._checker import judge, load_key, run
 from rnn_kit._checker.verdict import listing
-from rnn_kit._code import as_python, cell_names, statements
 from rnn_kit._errors import UserError
 from rnn_kit._tidy import tidied
+from rnn_kit.notebook import Cell, Notebook, load, verdict_on
+from rnn_kit.notebook.code import statements
+from rnn_kit.notebook.magics import as_python
+from rnn_kit.notebook.running import told
 
 _training: Iterator[dict[str, Any]] = iter(())
 
@@ -36,16 +37,10 @@ def dispatch(request: str) -> str:
 
 def check(name: str, answers: dict[str, str]) -> dict[str, Any]:
     """Return the verdict on an answer, as `check --json` gives it. Output goes to stdout."""
-    key, code = load_key(name), _up_to(name, answers)
-    try:
-        function = code.load(name)
-    except Unloadable as error:
-        return Verdict.failure(key, str(error)).to_json()
-    if trouble := _try_out(name, answers[name], code):
-        if function is None:
-            return Verdict.failure(key, trouble).to_json()
+    notebook = _notebook(answers)
+    verdict = verdict_on(notebook.plan(name), load_key(name))
+    if trouble := _try_out(name, answers[name], notebook):
         print(trouble)
-    verdict = judge(key, run(function, key.task))
     print(verdict.printed, end="")
     return verdict.to_json()
 
@@ -56,13 +51,15 @@ def start_training(
     """Prepare a task's training on the reader's functions, or say why it has `ended` already."""
     global _training
     module = importlib.import_module(f"rnn_kit.tasks.{task}")
-    codes = {name: _up_to(name, answers) for answers in chapters for name in answers}
-    if missing := [n for n in module._EXERCISES if n not in codes or not codes[n].has(n)]:
+    books = {name: _notebook(answers) for answers in chapters for name in answers}
+    if missing := [n for n in module._EXERCISES if n not in books or not books[n].has(n)]:
         return {"ended": f"Training needs your answers. Still to write: {listing(missing)}."}
-    try:
-        functions: dict[str, Any] = {name: codes[name].load(name) for name in module._EXERCISES}
-    except Unloadable as error:
-        return {"ended": str(error)}
+    functions: dict[str, Any] = {}
+    for name in module._EXERCISES:
+        plan = books[name].plan(name)
+        functions[name], troubles = load(plan)
+        if functions[name] is None:
+            return {"ended": "\n".join(told(plan, troubles))}
     rnn = SimpleNamespace(**{name: tidied(name, answer) for name, answer in functions.items()})
     _training = _frames(module._live(rnn, **settings), functions)
     return {}
@@ -96,20 +93,22 @@ def _place(name: str) -> str:
     return f"your answer to {name}"
 
 
-def _up_to(name: str, answers: dict[str, str]) -> Answers:
-    """Return an answer and those above it, which is what its check would see in a notebook."""
-    names = list(answers)
-    return Answers({_place(n): answers[n] for n in names[: names.index(name) + 1]})
+def _notebook(answers: dict[str, str]) -> Notebook:
+    """Return the answers as they stand in the chapter's notebook: each above its check."""
+    sources = [(n, text) for n, answer in answers.items() for text in (answer, f'check("{n}")')]
+    return Notebook([Cell(_place(name), source) for name, source in sources])
 
 
-def _try_out(name: str, source: str, code: Answers) -> str:
+def _try_out(name: str, source: str, notebook: Notebook) -> str:
     """Run an editor's text as a notebook cell, for what it prints. Return what went wrong."""
-    if statements(source) and all(statement.inert for statement in statements(source)):
+    found = statements(source)
+    if all(each.defines or each.imports or each.error for each in found):
         return ""
     namespace = {"np": np, "sigmoid": sigmoid, "example": example, "gradient_check": gradient_check}
-    for used in filter(code.has, cell_names(source).reads):
-        with suppress(Unloadable):
-            namespace[used] = code.load(used)
+    reads = {read for each in found for read in each.reads}
+    for used in filter(notebook.has, reads):
+        if (value := load(notebook.plan(used))[0]) is not None:
+            namespace[used] = value
     try:
         value = run_cell(as_python(source), f"<{_place(name)}>", namespace)
     except (Exception, SystemExit) as error:

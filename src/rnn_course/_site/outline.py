@@ -1,8 +1,7 @@
 """Where things are on the site, and what its scripts are told about the book."""
 
-from rnn_grader.specs import SPECS
-
 from rnn_course._chapter import CHAPTERS, Chapter, load
+from rnn_grader.specs import SPECS
 
 
 def page_of(chapter: str) -> str:

@@ -3,9 +3,6 @@
 import re
 from pathlib import Path
 
-from rnn_grader._questions import questions
-from rnn_grader.specs import SPECS
-
 from rnn_course import _chapter as blocks
 from rnn_course._pictures import diagram, svg
 from rnn_course._roles import EQUATION, Target, targets, with_references, with_values
@@ -14,6 +11,8 @@ from rnn_course._site import figures, outline
 from rnn_course._site.markup import fence, python, widget
 from rnn_course._site.trainers import trainer
 from rnn_course._starter import listing, starter
+from rnn_grader._questions import questions
+from rnn_grader.specs import SPECS
 
 _ANCHORS = {"eq": "equation-{}", "fig": "figure-{}"}
 

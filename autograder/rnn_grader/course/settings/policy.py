@@ -64,7 +64,7 @@ class Settings(BaseModel):
     late: Late = Late()
     extensions: dict[str, Annotated[dict[str, Extension], BeforeValidator(undotted)]] = {}
     points: dict[str, Amount] = {}
-    aliases: Annotated[dict[str, str], BeforeValidator(undotted)] = {}
+    aliases: Annotated[dict[str, str | list[str]], BeforeValidator(undotted)] = {}
     limits: Limits = Limits()
 
     @model_validator(mode="after")
@@ -93,6 +93,11 @@ class Settings(BaseModel):
         due = self.local(due) if due.tzinfo else due.replace(tzinfo=self.timezone)
         # Days are added on the wall clock, so 23:59 stays 23:59 when the clocks change.
         return due + extension if isinstance(extension, timedelta) else due
+
+    @property
+    def names(self) -> dict[str, str]:
+        """The aliases that stand for one student."""
+        return {key: value for key, value in self.aliases.items() if isinstance(value, str)}
 
     def local(self, moment: datetime) -> datetime:
         """Return `moment` in the course's zone, or in UTC if it has none."""

@@ -10,7 +10,7 @@ from pydantic import (
 
 from rnn_grader.course.limits import Limits
 from rnn_grader.course.settings.policy import Late, Settings
-from rnn_grader.course.text import read_text
+from rnn_grader.course.text import decode, read_bytes
 from rnn_grader.wording import suggestion
 from rnn_kit._errors import UserError
 
@@ -21,7 +21,7 @@ def load_settings(root: Path) -> Settings:
     if not path.exists():
         return Settings()
     try:
-        return Settings.model_validate(tomllib.loads(read_text(path)[0]))
+        return Settings.model_validate(tomllib.loads(decode(read_bytes(path))[0]))
     except tomllib.TOMLDecodeError as error:
         raise UserError(
             f'{path}: {error}.\nText, ids and dates go in plain quotes: "2026-10-05 23:59".'

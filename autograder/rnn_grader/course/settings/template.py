@@ -9,7 +9,7 @@ _LIMITS = "\n".join(f"# {name} = {value}" for name, value in asdict(Limits()).it
 
 TEMPLATE = f"""\
 # The course's settings. Remove the # from the lines that you need.
-# Dates, penalties and points are applied by export, feedback and report: nothing is graded again.
+# Every command uses them as they are now. Dates, penalties and points need no new grading.
 
 # The zone of the dates below, and of the times in an LMS download.
 # timezone = "America/New_York"
@@ -41,6 +41,7 @@ TEMPLATE = f"""\
 [aliases]
 # Whose is a file that `rnn-course collect` could not place? It prints the line to put here.
 # "4104" = "0012348"
+# "4105" = ["0012345", "0012346"]  # A group's work.
 
 [limits]
 {_LIMITS}

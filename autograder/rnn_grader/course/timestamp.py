@@ -1,26 +1,23 @@
-"""When a submission was handed in, from nbgrader's `timestamp.txt`."""
+"""nbgrader's `timestamp.txt`, which says when a submission was handed in."""
 
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 
 from dateutil import parser, tz
 
-from rnn_grader.course.files import TIMESTAMP, Files
+from rnn_grader.course.files import TIMESTAMP
 from rnn_grader.course.folder import write_file
 from rnn_grader.course.text import decode
 
 
-def read_timestamp(files: Files) -> tuple[str | None, list[str]]:
-    """Return the time in ISO 8601 and UTC, if there is one, and a note if it cannot be read."""
-    if TIMESTAMP not in files:
-        return None, []
-    text = decode(files[TIMESTAMP][:200]).strip()
+def read_timestamp(data: bytes) -> str | None:
+    """Return the time in ISO 8601 and UTC; None if it cannot be read in just one way."""
+    text = decode(data[:200])[0].strip()
     try:
         datetime.fromisoformat(text[:10])  # 01/02/2026 could be either of two days.
-        moment = parser.parse(text, tzinfos=_zone)
-        return moment.astimezone(UTC).isoformat(), []
+        return parser.parse(text, tzinfos=_zone).astimezone(UTC).isoformat()
     except (ValueError, OverflowError):
-        return None, [f"{TIMESTAMP} was ignored: write the time like 2026-10-05 23:59:00 UTC."]
+        return None
 
 
 def write_timestamp(folder: Path, utc: str) -> None:

@@ -7,10 +7,12 @@ import yaml
 
 from rnn_grader.course.files import READ_ERRORS
 from rnn_grader.course.limits import MB
-from rnn_grader.course.people import Person
+from rnn_grader.course.people import Person, squash
 from rnn_grader.lms.archive import Member
-from rnn_grader.lms.times import parse_time
-from rnn_grader.lms.upload import Upload
+from rnn_grader.lms.system import Columns, Download, Lms
+from rnn_grader.lms.table import Row
+from rnn_grader.lms.times import read_clock
+from rnn_grader.lms.upload import Entry, Upload
 from rnn_kit._errors import UserError
 
 _METADATA = "submission_metadata.yml"
@@ -23,26 +25,40 @@ _Submission = tuple[list[Person], str]
 """Who handed it in, and when."""
 
 
-def is_metadata(member: Member) -> bool:
-    """Say whether this is Gradescope's own file, and not a student's of the same name."""
-    return member.path.rpartition("/")[2] == _METADATA and not _FOLDER.search(member.path)
+class Gradescope(Lms):
+    name = "Gradescope"
+    takes_grades = False
 
-
-def read(members: list[Member], chapter: str) -> list[Upload]:
-    """Return the files of each submission, once for each member of a group."""
-    entries: dict[str, _Submission] = {}
-    for member in filter(is_metadata, members):
-        entries |= _entries(member)
-    uploads = []
-    for member in members:
-        if match := _FOLDER.search(member.path):
+    def uploads(self, download: Download) -> list[Upload]:
+        """Every member of a group gets the submission."""
+        entries: dict[str, _Submission] = {}
+        for member in download.members:
+            entries |= _entries(member) if self.is_own_file(member, download) else {}
+        uploads = []
+        for member, found in download.fitting(_FOLDER):
             # Without the metadata, the Submission ID in scores.csv still tells whose it is.
-            alone = [Person({f"gradescope {chapter}": match["number"]})]
-            people, stamp = entries.get(match["folder"], ([], ""))
+            alone = [Person({f"gradescope {download.chapter}": found["number"]})]
+            people, stamp = entries.get(found["folder"], ([], ""))
             for n, who in enumerate(people or alone):
-                key = match["folder"] + (f"-{n + 1}" if n else "")
-                uploads.append(Upload(member, match["file"], key, who, stamp, parse_time(stamp)))
-    return uploads
+                key = found["folder"] + (f"-{n + 1}" if n else "")
+                uploads.append(
+                    Upload(member.path, found["file"], key, who, stamp, read_clock(stamp))
+                )
+        return uploads
+
+    def is_own_file(self, member: Member, download: Download) -> bool:
+        return member.path.rpartition("/")[2] == _METADATA and not _FOLDER.search(member.path)
+
+    def layout(self, header: Row, below: list[Row], titled: Columns) -> Columns | None:
+        titles = [squash(cell) for cell in header.cells]
+        if "submissionid" not in titles:
+            return None
+        return titled | {"gradescope": titles.index("submissionid")}
+
+    def complete(self, entry: Entry, row: Row, columns: Columns, chapter: str) -> Entry | None:
+        if submission := row.get(columns["gradescope"]):
+            entry.person.keys[f"gradescope {chapter}"] = submission
+        return entry
 
 
 def _entries(member: Member) -> dict[str, _Submission]:

@@ -1,0 +1,107 @@
+"""Format 1 kept no records: each attempt's folder described itself. They become one record."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from rnn_grader.collect.contents import MARKER
+from rnn_grader.collect.filing import Marker, files_in, write_marker
+from rnn_grader.collect.records import Received, Record, keep, load_records, save_record
+from rnn_grader.course.folder import Course
+from rnn_grader.course.people import Person
+from rnn_grader.course.register import load_people
+from rnn_grader.course.settings import Settings, load_settings
+from rnn_grader.lms.system import Lms
+from rnn_grader.lms.systems.moodle import feedback_name
+from rnn_grader.lms.times import in_utc
+from rnn_grader.lms.upload import Entry, Unplaced, Upload
+from rnn_kit._errors import UserError
+
+
+def from_format1(course: Course, chapter: str) -> None:
+    """Record what a chapter has collected. No student's file moves, and it is safe to repeat."""
+    ledger = course.root / "collected" / f"{chapter}.json"
+    folders = sorted(
+        course.root.glob(f"attempts/[!.]*/{chapter}/*/"), key=lambda p: (len(p.name), p)
+    )
+    owners = {folder: folder.parts[-3] for folder in folders}
+    owners |= {course.submitted(student, chapter): student for student in course.students(chapter)}
+    described = {folder: old for folder in owners if (old := _description(folder))}
+    if (described or ledger.exists()) and not load_records(course, chapter):
+        settings, people = load_settings(course.root), {p.id: p for p in load_people(course)}
+        files = []
+        for folder, old in described.items():
+            person = people.get(owners[folder]) or Person(id=owners[folder])
+            files += _received(
+                course, chapter, folder, _upload(old, person, chapter, settings), old
+            )
+        expected, refused = _ledger(ledger)
+        entries = [Entry(people.get(student) or Person(id=student)) for student in expected]
+        save_record(
+            course, chapter, Record("format 1", Lms.name, Lms.name, "", entries, files, refused)
+        )
+    for folder, old in described.items():
+        write_marker(folder, Marker(old["digest"], old["stamp"], old["utc"]))
+    if ledger.exists():
+        ledger.unlink()
+        if not any(ledger.parent.iterdir()):
+            ledger.parent.rmdir()
+
+
+def _description(folder: Path) -> dict[str, Any] | None:
+    try:
+        old = json.loads((folder / MARKER).read_bytes())
+        return old if old["digest"] and "has_notebook" in old else None
+    except (OSError, ValueError, TypeError, KeyError):
+        return None
+
+
+def _upload(old: dict[str, Any], person: Person, chapter: str, settings: Settings) -> Upload:
+    # A time that the course's zone explains goes on following it. Any other had --timezone.
+    follows = in_utc(old["clock"], settings.timezone)
+    clock = (
+        old["clock"]
+        if not old["utc"] or (follows and follows.isoformat() == old["utc"])
+        else old["utc"]
+    )
+    participant = person.keys.get(f"moodle {chapter}")
+    return Upload(
+        *(
+            "",
+            "",
+            old["key"],
+            Person(id=person.id),
+            old["stamp"],
+            clock,
+            old["serial"],
+            old["late"],
+        ),
+        feedback=feedback_name(person.name, participant, chapter) if participant else "",
+    )
+
+
+def _received(
+    course: Course, chapter: str, folder: Path, upload: Upload, old: dict[str, Any]
+) -> list[Received]:
+    place = folder.relative_to(course.root).as_posix()
+    blank = Received(
+        replace(upload, path=place), notebook=old["has_notebook"], attempt=old["digest"]
+    )
+    files = [
+        replace(
+            blank,
+            upload=replace(upload, path=f"{place}/{name}", name=name),
+            digest=keep(course, chapter, path.read_bytes()),
+        )
+        for name, path in files_in(folder).items()
+    ]
+    return files or [blank]
+
+
+def _ledger(path: Path) -> tuple[list[str], list[Unplaced]]:
+    try:
+        old = json.loads(path.read_bytes()) if path.exists() else {"expected": [], "unplaced": {}}
+        return old["expected"], [Unplaced(**u) for each in old["unplaced"].values() for u in each]
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise UserError(f"{path} is damaged. Delete it, and collect that chapter again.") from None
