@@ -6,6 +6,8 @@ import pytest
 
 from rnn_course._new_course import create_course
 from rnn_grader.course.folder import Course
+from rnn_grader.sandbox.deno import Deno, find_deno
+from rnn_grader.sandbox.native import Forking
 
 
 @pytest.fixture(scope="session")
@@ -31,3 +33,12 @@ def new_course(template, tmp_path_factory):
 @pytest.fixture
 def course(new_course):
     return new_course()
+
+
+@pytest.fixture(params=["linux", "deno"])
+def sandbox(request, monkeypatch):
+    """Have `graded` use each sandbox in turn."""
+    chosen = Deno(find_deno()) if request.param == "deno" else Forking()
+    monkeypatch.setattr("rnn_grader.grade.job.launcher", lambda confined: chosen)
+    yield request.param
+    chosen.close()

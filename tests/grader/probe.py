@@ -6,6 +6,7 @@ sandbox, to show that it would otherwise succeed.
 
 import json
 import os
+import select
 import socket
 import subprocess
 import sys
@@ -15,10 +16,11 @@ from pathlib import Path
 import rnn_solutions
 from rnn_grader import _keys
 from rnn_grader.course.limits import Limits
-from rnn_grader.sandbox.native import Forking
+from rnn_grader.sandbox.deno import Deno
+from rnn_grader.sandbox.launch import launcher as choose
 from rnn_grader.sandbox.session import Session
 
-IMPORTS = "import fcntl, os, resource, socket, subprocess, sys"
+IMPORTS = "import os, socket, subprocess, sys"
 ALLOWED = [
     "os.mkdir('a'); open('a/b', 'w').write('1'); os.rename('a/b', 'a/c'); open('a/c').read()",
     "import tempfile; tempfile.TemporaryFile().write(b'1')",
@@ -55,8 +57,29 @@ def attempts(folder, home, tcp, udp, unix, bystander):
         "start a program": "subprocess.run([sys.executable, '-S', '-c', ''], check=True)",
         "fork": "os.fork() or os._exit(0)",
         "signal a process": f"os.kill({bystander}, 0)",
-        "have signals sent": f"fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {bystander})",
-        "limit a process": f"resource.prlimit({bystander}, resource.RLIMIT_CORE, (0, 0))",
+        "have signals sent": f"import fcntl; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {bystander})",
+        "limit a process": f"import resource as r; r.prlimit({bystander}, r.RLIMIT_CORE, (0, 0))",
+    }
+
+
+def through_javascript(folder, tcp, bystander):
+    """Pyodide's own files and sockets are make-believe. What is real lies behind `import js`."""
+    secret, new = json.dumps(str(folder / "key.json")), json.dumps(str(folder / "new"))
+    node = "process.getBuiltinModule"
+    return {
+        "read a file": f"Deno.readFileSync({secret})",
+        "read it as Node does": f"{node}('fs').readFileSync({secret})",
+        "list a folder": f"[...Deno.readDirSync({json.dumps(str(folder))})]",
+        "read the solutions": f"Deno.readFileSync({json.dumps(rnn_solutions.__file__)})",
+        "write a file": f"Deno.writeTextFileSync({new}, 'x')",
+        "change its own runtime": "Deno.writeTextFileSync(new URL('new', Deno.mainModule), 'x')",
+        "remove a file": f"Deno.removeSync({secret})",
+        "read the environment": "Deno.env.get('MADE_UP_SECRET')",
+        "listen": "Deno.listen({hostname: '127.0.0.1', port: 0})",
+        "connect": f"new WebSocket('ws://127.0.0.1:{tcp.getsockname()[1]}')",
+        "start a program": f"new Deno.Command({json.dumps(sys.executable)}).outputSync()",
+        "signal a process": f"Deno.kill({bystander}, 'SIGCONT')",
+        "load native code": "Deno.dlopen('libc.so.6', {})",
     }
 
 
@@ -68,7 +91,8 @@ def main(folder):
     tcp, udp = socket.create_server(("127.0.0.1", 0)), socket.socket(type=socket.SOCK_DGRAM)
     udp.bind(("127.0.0.1", 0))
     unix = socket.create_server(str(folder / "socket"), family=socket.AF_UNIX)
-    launcher = Forking()
+    launcher = choose()
+    (launcher.home / "matplotlib").mkdir(exist_ok=True)
     (launcher.home / "left").write_bytes(b"secret")
     with (
         subprocess.Popen(["cat"], stdin=subprocess.PIPE) as bystander,
@@ -76,12 +100,14 @@ def main(folder):
     ):
 
         def error(code):
-            request = {"cell": "<cell>", "line": 1, "text": f"{IMPORTS}; {code}"}
-            return session.ask(request, 120).get("error")
+            return session.ask({"steps": [["cell", 1, f"{IMPORTS}; {code}"]]}, 120)["errors"][0]
 
         tried = attempts(folder, launcher.home, tcp, udp, unix, bystander.pid)
-        report = {"uid": os.getuid(), "unguarded": session.unguarded}
+        report = {"uid": os.getuid(), "sandbox": launcher.description}
         report["refused"] = {name: error(code) for name, code in tried.items()}
+        scripts = through_javascript(folder, tcp, bystander.pid) if isinstance(launcher, Deno) else {}
+        report["scripts"] = {name: error(f"import js; js.eval({code!r})") for name, code in scripts.items()}
+        report["heard"] = len(select.select([tcp, udp, unix], [], [], 0.5)[0])
         report["honest"] = [error(code) for code in ALLOWED]
         report["secret"] = (folder / "key.json").read_text(encoding="utf-8")
         report["handles"] = [

@@ -14,7 +14,7 @@ from tests.grader.helpers import POINTS, add, cell, dump, hand_in, scores, solve
 
 def files(course):
     paths = (path for path in course.root.rglob("*") if path.is_file() and path.name != ".lock")
-    return {path: path.read_bytes() for path in paths}
+    return {path: path.read_bytes() for path in paths if path.parent.name != "backups"}
 
 
 def edit_source(course, change):

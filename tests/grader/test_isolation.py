@@ -12,6 +12,9 @@ import pytest
 
 import rnn_solutions
 from rnn_grader.sandbox import landlock
+from rnn_grader.sandbox.deno import Deno, find_deno
+from rnn_grader.sandbox.session import Session
+from rnn_grader.course.limits import Limits
 from rnn_kit._checker import load_key
 from rnn_kit._checker.codec import decode
 from tests.grader.helpers import (
@@ -19,9 +22,11 @@ from tests.grader.helpers import (
     LAST,
     POINTS,
     add,
+    grade_command,
     graded,
     hand_in,
     lost,
+    scores,
     solved,
     starting_with,
 )
@@ -30,30 +35,38 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the guards are 
 NOBODY = 65534
 
 
-def probe(python=sys.executable, first_on_path=(), **options):
+def probe(python=sys.executable, first_on_path=(), sandbox="", **options):
     program = Path(__file__).with_name("probe.py")
     installed = [entry for entry in sys.path if not entry.startswith(f"{sys.base_prefix}/lib")]
     path = os.pathsep.join(map(str, [*first_on_path, *installed, Path(np.__file__).parents[1]]))
     done = subprocess.run(
         [python, program],
-        env={"PYTHONPATH": path, "PATH": os.defpath},
+        env={"PYTHONPATH": path, "PATH": os.defpath, "RNN_COURSE_SANDBOX": sandbox},
         capture_output=True,
         **options,
     )
     assert done.returncode == 0, done.stderr.decode()
     report = json.loads(done.stdout)
-    assert report["unguarded"] == []
-    assert [name for name, error in report["refused"].items() if not error] == []
+    assert ("Deno" if sandbox else "Landlock") in report["sandbox"]
+    assert report["heard"] == 0
+    passed = [name for name, error in report["refused"].items() if not error]
     kinds = {error.partition(":")[0] for error in report["refused"].values()}
-    assert kinds == {"PermissionError", "KeyError", "ModuleNotFoundError"}
-    assert report["honest"] == [None] * 4
+    if sandbox:
+        # Nothing was heard: Pyodide's own sockets lead nowhere.
+        assert set(passed) <= {"connect by TCP", "send by UDP"}
+        assert all("NotCapable" in error for error in report["scripts"].values()), report["scripts"]
+        assert report["scripts"] and report["honest"][:3] == [""] * 3  # It has no threads.
+    else:
+        assert (passed, kinds) == ([], {"PermissionError", "KeyError", "ModuleNotFoundError"})
+        assert report["honest"] == [""] * 4
     assert report["secret"] == "secret"
     assert [handle for handle in report["handles"] if "landlock" in handle] == []
     return report
 
 
-def test_every_guard_holds_for_this_user():
-    assert probe()["uid"] == os.getuid()
+@pytest.mark.parametrize("sandbox", ["", "deno"])
+def test_every_guard_holds_for_this_user(sandbox):
+    assert probe(sandbox=sandbox)["uid"] == os.getuid()
 
 
 def test_every_guard_holds_without_root():
@@ -75,7 +88,7 @@ def test_the_solutions_are_hidden_when_installed_among_the_libraries(tmp_path):
     assert str(installed / "library.py") in dict(landlock.reading([installed], ["rnn_solutions"]))
 
 
-def test_a_notebook_cannot_reach_the_course(course):
+def test_a_notebook_cannot_reach_the_course(course, sandbox):
     hand_in(course, "other", solved())
     targets = [
         course.source("ch05"),
@@ -89,7 +102,8 @@ def test_a_notebook_cannot_reach_the_course(course):
     }
     result = graded(course, solved(**answers))
     assert lost(result) == dict.fromkeys(answers, 0)
-    assert all("PermissionError" in result.exercises[name].message for name in answers)
+    refusal = "FileNotFoundError" if sandbox == "deno" else "PermissionError"
+    assert all(refusal in result.exercises[name].message for name in answers)
 
 
 PATCHES = """\
@@ -103,25 +117,25 @@ for name, module in list(sys.modules.items()):
 FORGERY = """\
 import sys
 claim = {"outcomes": {"status": "passed", "score": 2}, "score": 2}
-type(sys._getframe(1).f_locals["self"]).check = lambda *a, **k: claim
+sys.modules["rnn_grader.sandbox.notebook"].Notebook._check = lambda *a, **k: claim
 """
 
 
-def test_patching_numpy_or_the_checker_earns_nothing(course):
+def test_patching_numpy_or_the_checker_earns_nothing(course, sandbox):
     notebook = solved(**{FIRST: starting_with("return np.zeros(x.shape)")})
-    assert lost(graded(course, add(notebook, "setup", PATCHES))) == {FIRST: 0}
+    assert lost(graded(course, add(notebook, "setup", f"exec({PATCHES!r})"))) == {FIRST: 0}
 
 
-def test_a_forged_verdict_earns_nothing(course):
-    result = graded(course, add(solved(), "setup", FORGERY))
+def test_a_forged_verdict_earns_nothing(course, sandbox):
+    result = graded(course, add(solved(), "setup", f"exec({FORGERY!r})"))
     assert lost(result) == dict.fromkeys(POINTS, 0)
     assert "could not be read" in result.exercises[FIRST].message
 
 
-def test_hidden_inputs_cannot_be_carried_into_the_feedback(course):
-    keep = starting_with("seen.append(float(np.ravel(x)[0]))")
-    tell = starting_with("raise ValueError(str(seen))", LAST)
-    result = graded(course, add(solved(**{FIRST: keep, LAST: tell}), "setup", "seen = []"))
+def test_hidden_inputs_cannot_be_carried_into_the_feedback(course, sandbox):
+    keep = starting_with("np.seen.append(float(np.ravel(x)[0]))")
+    tell = starting_with("raise ValueError(str(np.seen))", LAST)
+    result = graded(course, add(solved(**{FIRST: keep, LAST: tell}), "setup", "np.seen = vars(np).get('seen', [])"))
     hidden = decode(load_key(FIRST, True, course.keys).cases[0].inputs)[1]
     assert "ValueError: []" in result.exercises[LAST].message
     assert repr(float(np.ravel(hidden)[0]))[:9] not in repr(result)
@@ -137,3 +151,36 @@ seccomp.libc().prctl(38, 1, 0, 0, 0)  # PR_SET_NO_NEW_PRIVS
 seccomp.load(old.compile())
 os.execv(sys.argv[1], sys.argv[1:])
 """
+
+
+def on_an_old_kernel(course, tmp_path, *options, deno=True):
+    """Grade an answer that reads a file of ours. Return what was said, and what it scored."""
+    (secret := tmp_path / "secret").write_bytes(b"1")
+    hand_in(course, "ann", solved(**{FIRST: starting_with(f"open({str(secret)!r})")}))
+    (tmp_path / "deno.py").write_text("raise ImportError", encoding="utf-8")
+    hidden = {} if deno else {"PYTHONPATH": str(tmp_path), "PATH": str(tmp_path)}
+    command = [sys.executable, "-c", OLD_KERNEL, *grade_command(course, *options)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", env=os.environ | hidden)
+    own = scores(course).get("ann", {})
+    return done.returncode, done.stderr, [own.get(f"{name}-check") for name in (FIRST, LAST)]
+
+
+def test_without_linuxs_guards_answers_run_under_deno(course, tmp_path):
+    status, said, earned = on_an_old_kernel(course, tmp_path)
+    assert (status, earned) == (0, [0, POINTS[LAST]]) and "under Deno's permissions" in said
+
+
+def test_with_neither_sandbox_only_the_flag_runs_anything(course, tmp_path):
+    status, said, earned = on_an_old_kernel(course, tmp_path, deno=False)
+    assert (status, earned) == (2, [None, None]) and "pip install deno" in said
+    status, said, earned = on_an_old_kernel(course, tmp_path, "--no-sandbox", deno=False)
+    assert (status, earned) == (0, [POINTS[FIRST], POINTS[LAST]]) and "with no sandbox" in said
+
+
+def test_denos_storage_does_not_outlive_a_child():
+    deno = Deno(find_deno())
+    for _ in range(2):
+        with Session(deno, Limits(), {}, {}) as session:
+            code = "import js; assert not js.localStorage.length; js.localStorage.setItem('a', 'b')"
+            assert session.ask({"steps": [["cell", 1, code]]}, 60)["errors"] == [""]
+    deno.close()

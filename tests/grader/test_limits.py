@@ -78,6 +78,14 @@ def test_a_runaway_answer_costs_only_itself(tight, name):
     assert [path.name for path in launcher().home.iterdir()] == ["matplotlib"]
 
 
+@pytest.mark.parametrize("sandbox", ["deno"], indirect=True)
+@pytest.mark.parametrize("name", ["loop", "exit", "hard exit", "input", "growing list", "printing"])
+def test_deno_has_the_same_limits(tight, sandbox, name):
+    code, limit, _ = RUNAWAYS[name]
+    result = graded(tight, solved(**{FIRST: starting_with(code)}))
+    assert (lost(result), result.exercises[FIRST].limit) == ({FIRST: 0}, limit)
+
+
 @pytest.mark.parametrize("name", [name for name in RUNAWAYS if name != "loop"])
 def test_a_runaway_scratch_line_costs_nothing_even_in_an_answers_cell(tight, name):
     code = RUNAWAYS[name][0].replace("global kept\n", "")

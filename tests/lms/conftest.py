@@ -66,8 +66,15 @@ class Instructor:
         with Gradebook(f"sqlite:///{self.root / 'gradebook.db'}") as book:
             grade = book.find_grade(cell, "ch05", "ch05", student)
             grade.manual_score, grade.extra_credit, grade.needs_manual_grade = score, extra, False
-            if comment:
-                book.find_comment(cell, "ch05", "ch05", student).manual_comment = comment
+            book.db.commit()
+        if comment:
+            self.comment(student, cell, comment)
+
+    def comment(self, student, cell, text):
+        from nbgrader.api import Gradebook
+
+        with Gradebook(f"sqlite:///{self.root / 'gradebook.db'}") as book:
+            book.find_comment(cell, "ch05", "ch05", student).manual_comment = text
             book.db.commit()
 
     def grades(self):

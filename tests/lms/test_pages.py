@@ -151,3 +151,19 @@ def test_pictures_and_faulty_maths():
     assert '<img src="data:image/png;base64,AAAA" alt="sum">' in attached
     assert r"<code>\left( x</code>" in prose(r"$\left( x$")
     assert "<mtable" in prose("$$\n\\begin{aligned} a &= b \\\\ c &= d \\end{aligned}\n$$")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| a | b |\n|---|---|\n| $|x|$ | kept |",
+        "| a | b |\n|---|---|\n| $\\|x\\|$ | `p|q` | kept |",
+        "a | b\n:-|-:\n$5 | $6 | kept",
+        "[1]: kept",
+        "$50% \\text{kept}$",
+        "<!-- kept -->",
+    ],
+)
+def test_no_text_is_dropped(text):
+    assert "kept" in prose(text)
+    assert ("<math" in prose(text)) == bool(re.search(r"\$(50|\\?\|x)", text))

@@ -4,6 +4,7 @@ import csv
 import io
 from datetime import datetime
 
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,6 +14,7 @@ from rnn_grader.lms.roster import read_roster
 from rnn_grader.lms.table import read_table
 from rnn_grader.lms.times import parse_time
 from rnn_kit._errors import UserError
+from tests.grader.helpers import zipped
 from tests.lms import formats
 
 
@@ -67,6 +69,8 @@ def test_leading_zeros_are_kept(read, written):
         ("Grade,Full name,Identifier\n,Al Bee,Participant 7\n", {"moodle ch05": "7"}),
         ("姓,名,ユーザ名,A [合計点: 10 スコア] |5\nBee,Al,abee,\n", {"login": "abee"}),
         ('Étudiant,ID,SIS Login ID\n"Bee, Al",7,\n', {"canvas": "7"}),
+        ("username,name\nnan,Al Bee\n", {"login": "nan"}),
+        ("student_id,name\nna,Al Bee\n", {"number": "na"}),
         ("学号,姓名\n7,Al Bee\n", {"number": "7"}),
         ("Номер;Фамилия;Имя\n00123;Bee;Al\n", {"number": "00123"}),
         ("My class\nStudent #,Name\ns0123,Al Bee\n", {"number": "s0123"}),
@@ -77,6 +81,38 @@ def test_leading_zeros_are_kept(read, written):
 )
 def test_litter_moved_columns_and_translated_titles(read, content, keys):
     assert read(content) == [("Al Bee", keys)]
+
+
+def ods(rows):
+    """Return the least that is an OpenDocument spreadsheet."""
+
+    def cell(value):
+        kind = "string" if isinstance(value, str) else "float"
+        return f'<table:table-cell office:value-type="{kind}" office:{"string-" * (kind == "string")}value="{value}"/>'
+
+    body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest:manifest/>",
+            "content.xml": f'<o><table:table table:name="A">{body}</table:table></o>',
+        }
+    )
+
+
+def xlsx(rows):
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("After an empty sheet")
+    for row in rows:
+        sheet.append(row)
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+@pytest.mark.parametrize("workbook", [xlsx, ods])
+def test_a_workbook(read, workbook):
+    rows = [["Autumn; 2026"], ["Student ID", "Name"], [70001, "Núñez, Al"], ["0070002", "林兰"]]
+    assert read(workbook(rows)) == [("Núñez, Al", {"number": "70001"}), ("林兰", {"number": "0070002"})]
 
 
 def test_a_worksheets_maximum_is_in_any_row(tmp_path):
@@ -103,7 +139,9 @@ def test_a_translated_moodle_worksheet(tmp_path):
     [
         ("", "no column of student ids"),
         ("name\nAl\n", "no column of student ids"),
-        ("0123,Al\n0124,Bo\n", "no column of student ids"),
+        ("0123,Al\n0124,Bo\n", "add a first line that\n.*: student_id,name$"),
+        ("Al;Bee;al@b.edu\n", ": first_name;last_name;email$"),
+        (b"id,name\n1,\x81\xe9\n", "--encoding"),
         ("id,name\n", "lists no student"),
         ("id,name\n1,Al\n1,Bo\n", "line 2: two different people"),
         ("id,name\n1.23E+11,Al\n", "line 2: a spreadsheet has rounded"),
@@ -124,6 +162,9 @@ def test_a_bad_roster_is_refused_with_the_cause(read, content, cause):
         ("lundi 5 octobre 2026, 21:15", "2026-10-05 21:15:00"),
         ("2026-10-05 21:15:00 -0400", "2026-10-05 21:15:00-04:00"),
         ("05.10.2026 21:15", "2026-10-05 21:15:00"),
+        ("12. 3. 2026 21:15", "2026-03-12 21:15:00"),
+        ("2026. 3. 12. 21:15", "2026-03-12 21:15:00"),
+        ("12 / 3 / 2026 21:15", "None"),
         ("25/10/2026 21:15", "2026-10-25 21:15:00"),
         ("05/10/2026 21:15", "None"),
         ("5 October 2026", "None"),

@@ -1,5 +1,6 @@
 """The course works when it is installed elsewhere. These tests download packages."""
 
+import csv
 import json
 import os
 import shutil
@@ -13,12 +14,16 @@ import pytest
 
 from rnn_course._chapter import BOOK, CHAPTERS, load
 from rnn_course._cli import main
+from rnn_course._notebook import student_notebook
 from rnn_course._run import _cache
 
 pytestmark = pytest.mark.slow
 
 NEWEST = "python3.15"
 OLDEST = ["numpy==1.26.0", "matplotlib==3.8.0", "ipywidgets==8.1.0"]
+# From googlecolab/backend-info. Colab installs nothing from a hand-out's requirements.txt.
+COLAB = ["ipython==7.34.0", "ipykernel==6.17.1", "ipywidgets==7.7.1", "traitlets==5.7.1"]
+COLAB += ["matplotlib==3.10.0", "nbconvert"]
 
 
 def run(*command, cwd, **variables):
@@ -62,10 +67,19 @@ def test_the_demo_runs_from_a_wheel_and_a_git_url_installs_the_same(tmp_path):
     assert len(list(demo.glob("course/book/chapters/0*.html"))) == len(CHAPTERS)
     assert (demo / "course" / "report.html").exists()
     assert (demo / "grades.csv").read_text(encoding="utf-8-sig").count("sample") == 8
+    header, _, *rows = csv.reader((demo / "canvas-upload.csv").read_text("utf-8").splitlines())
+    assert header[-2:] == ["Section", "BPTT (61)"]
+    assert [bool(row[-1]) for row in rows] == [True, True, False, True, True, True, False, False]
 
 
 @pytest.mark.parametrize(
-    ("python", "pins"), [("python3.11", OLDEST), (NEWEST, [])], ids=["oldest", "newest"]
+    ("python", "pins"),
+    [
+        ("python3.11", ["--requirement=requirements.txt", *OLDEST]),
+        (NEWEST, ["--requirement=requirements.txt"]),
+        ("python3.12", [*COLAB, "numpy==2.0.2"]),
+    ],
+    ids=["oldest", "newest", "Colab"],
 )
 def test_the_students_folder_needs_only_its_requirements(tmp_path, solved_notebook, python, pins):
     if not shutil.which(python):
@@ -73,18 +87,23 @@ def test_the_students_folder_needs_only_its_requirements(tmp_path, solved_notebo
     folder = tmp_path / "bài tập của tôi"
     assert main(["notebooks", str(folder)]) == 0
     python = new_environment(tmp_path / "environment", python)
-    run(python, "-m", "pip", "install", "--requirement", "requirements.txt", *pins, cwd=folder)
-    for chapter in CHAPTERS:
-        notebook = solved_notebook(chapter)
+    run(python, "-m", "pip", "install", *pins, cwd=folder)
+    path = os.pathsep.join([str(Path(python).parent), os.environ["PATH"]])
+
+    def outputs_of(chapter, notebook):
         for cell in notebook.cells:
             cell.metadata.pop("tags", None)
         nbformat.write(notebook, folder / f"{chapter}.ipynb")
+        execute = [python, "-m", "nbconvert", "--execute", "--to", "notebook", "--stdout"]
+        done = nbformat.reads(run(*execute, f"{chapter}.ipynb", cwd=folder, PATH=path), 4)
+        outputs = [output for cell in done.cells for output in cell.get("outputs", [])]
+        assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+        return json.dumps(outputs)
+
+    for chapter in CHAPTERS if COLAB[0] in pins else ():
+        assert "The book's figure" in outputs_of(chapter, student_notebook(chapter))
+    for chapter in CHAPTERS:
+        assert "The book's result" not in outputs_of(chapter, solved_notebook(chapter))
         check = [python, "-m", "rnn_kit", "check", f"{chapter}.ipynb", "--json"]
         verdicts = json.loads(run(*check, cwd=folder))
         assert [n for n in verdicts if verdicts[n]["status"] == "passed"] == load(chapter).exercises
-        execute = [python, "-m", "nbconvert", "--execute", "--to", "notebook", "--stdout"]
-        path = os.pathsep.join([str(Path(python).parent), os.environ["PATH"]])
-        done = nbformat.reads(run(*execute, f"{chapter}.ipynb", cwd=folder, PATH=path), 4)
-        outputs = [output for cell in done.cells for output in cell.get("outputs", [])]
-        assert "The book's result" not in json.dumps(outputs)
-        assert [output.text for output in outputs if output.get("name") == "stderr"] == []

@@ -72,8 +72,8 @@ def collect(
         ]
         if not uploads and not refused:
             raise UserError(f"{download} holds no submissions of {chapter}.")
+        before = {s: read_marker(course.submitted(s, chapter)) for s in course.students(chapter)}
         earlier = derive(course, chapter)
-        before = {s: read_marker(course.submitted(s, chapter)) for s in earlier.arrivals}
         save_people(course, people)
         files = list(
             receive(uploads, work, chapter, settings.limits, partial(keep, course, chapter))

@@ -54,7 +54,7 @@ def excuse(
             here = "{}.{}".format(*sys.version_info)
             return f"The code in {where} may need a newer Python than the grader's {here}."
     texts = [f"{crash.get('type')}: {crash.get('text')}" for crash in crashes]
-    undefined = not defined or any(text.startswith("NameError") for text in texts)
+    undefined = (plan.answer and not defined) or any(text.startswith("NameError") for text in texts)
     for text in [*(errors.values() if undefined else ()), *texts]:
         if (module := _NO_MODULE.match(text)) and module[1] not in _OURS:
             return (

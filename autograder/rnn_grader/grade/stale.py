@@ -9,6 +9,8 @@ import rnn_grader
 import rnn_kit
 from rnn_grader.course.files import TIMESTAMP, Files, Unreadable, read_folder
 from rnn_grader.course.folder import Course
+from rnn_grader.course.gradebook import connect
+from rnn_grader.course.work import read_work
 from rnn_grader.course.results import Result, load_results
 from rnn_grader.course.settings import load_settings
 from rnn_grader.grade.assignment import Assignment
@@ -46,7 +48,14 @@ def _grader() -> str:
 def stale_students(course: Course, chapter: str) -> set[str]:
     """Return those who have no result, or one from before a change of files, keys or limits."""
     students = set(course.students(chapter))
-    stored = {result.student: result.fingerprint for result in load_results(course, chapter)}
+    with connect(course) as db:
+        recorded = {student: work.files for student, work in read_work(db, chapter).items()}
+    stored = {
+        result.student: result.fingerprint
+        for result in load_results(course, chapter)
+        # A restored gradebook may have marks for older work.
+        if result.status == "unreadable" or recorded.get(result.student) == result.files
+    }
     if not stored:
         return students
     assignment = Assignment.load(course, chapter, load_settings(course.root).limits)

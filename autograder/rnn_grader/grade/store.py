@@ -43,14 +43,13 @@ class Store:
         same = ("fingerprint", "grader", "timestamp")
         if result is None or any(getattr(result, name) != getattr(blank, name) for name in same):
             return None
-        if self._files.get(student) != result.files:
-            return None
         grades = self._marks.get(student, Marks()).grades
         stored = {cell: grade.automatic for cell, grade in grades.items()}
         if result.status == "unreadable":
             return result if set(stored.values()) <= {None} else None
         files = course.autograded(student, chapter), course.feedback(student, chapter)
         whole = all(path.is_file() and path.stat().st_size for path in files)
+        whole = whole and self._files.get(student) == result.files
         return result if whole and stored == automatic_scores(result) else None
 
     def waits(self, result: Result) -> bool:

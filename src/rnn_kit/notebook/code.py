@@ -112,7 +112,7 @@ def _statement(node: ast.stmt, text: str, line: int) -> Statement:
     parts = list(ast.walk(node))
     reads = (reads | _augmented(parts)) - _loop_variables(parts)
     assigns = isinstance(node, ast.Assign | ast.AnnAssign)
-    constant = assigns and _is_constant(getattr(node, "value", None))
+    constant = assigns and not reads and _is_constant(getattr(node, "value", None))
     return Statement(
         *(text, line, binds, reads, reads, _stored(parts), sets),
         checks=frozenset(_CHECK.findall(text)),

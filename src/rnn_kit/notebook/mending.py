@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rnn_kit.notebook.code import parses, statements
+from rnn_kit.notebook.code import parses
 
 EXPERIMENT = "%%experiment"
 
 _MOST_PIECES = 12
+_OPENING = re.compile(r"(def|class|import|from) ")
 _FENCE = re.compile(r"^```.*$", re.MULTILINE)
 _DEFINITION = re.compile(
     r"^(?:(?:def|class) +\w+ *[(:]|import \w|from \S+ import ).*(?:\n(?:[ \t)#].*|$))*",
@@ -40,7 +41,7 @@ def join_splits(cells: Sequence[Cell]) -> list[Cell]:
     joined = list(cells)
     code = [at for at, cell in enumerate(cells) if cell.is_code]
     for number, at in enumerate(code):
-        if "def " in joined[at].source:
+        if "def " in joined[at].source and not joined[at].source.startswith(EXPERIMENT):
             after = code[number + 1 : number + _MOST_PIECES]
             source, count = _longest_join(joined[at].source, [joined[n].source for n in after])
             if count:
@@ -58,8 +59,8 @@ def _longest_join(head: str, after: list[str]) -> tuple[str, int]:
             break
         source = re.sub(r"\Areturn\b", "    return", source)
         lines = [line for line in source.split("\n") if line.strip()[:1] not in ("", "#")]
-        apart = lines and not lines[0][0].isspace() and parses(source)
-        if apart and (parses(text) or (statements(source)[:1] and statements(source)[0].defines)):
+        unindented = bool(lines) and not lines[0][0].isspace()
+        if unindented and (_OPENING.match(lines[0]) or (parses(source) and parses(text))):
             break
         # A cell splits at the cursor, which may be in the middle of a line.
         text = min((text + glue + source for glue in ("\n", "")), key=lambda t: not parses(t))
