@@ -8,7 +8,7 @@ from rnn_grader.course.limits import MB
 from rnn_kit._errors import UserError
 
 _MAX_MB = 50
-_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 # A roster holds too few letters to tell code pages apart, so there is no guessing among them.
 _USUAL = "cp1252"
 
@@ -22,13 +22,13 @@ def decode(data: bytes, code_page: str | None = None) -> tuple[str, str]:
     found = chardet.detect(
         data, max_bytes=len(data) + 1, include_encodings=[*_UNICODE, other], no_match_encoding=other
     )
-    encoding = found["encoding"] or "utf-8"
+    encoding = (found["encoding"] or "ascii").replace("ascii", "utf-8")
     return data.decode(encoding, errors="replace"), encoding
 
 
 def is_unicode(encoding: str) -> bool:
     """Say whether `decode` could be sure of this encoding."""
-    return encoding.lower().startswith(("utf", "ascii"))
+    return encoding.lower().startswith("utf")
 
 
 def read_bytes(path: Path) -> bytes:

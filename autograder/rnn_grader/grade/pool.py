@@ -1,5 +1,6 @@
 """Where jobs run: processes on this machine, or a Dask cluster. Both are plain executors."""
 
+import gc
 import os
 import signal
 import threading
@@ -27,8 +28,9 @@ class Pool:
 
 
 def open_pool(jobs: int | None, scheduler: str | None) -> AbstractContextManager[Pool]:
-    """Return `jobs` local workers, one a core by default, or the cluster at `scheduler`."""
-    return _cluster(scheduler, jobs) if scheduler else _local(jobs or loky.cpu_count())
+    """Return `jobs` local workers, or the cluster at `scheduler`."""
+    # One worker more than the cores, as each waits now and then for its sandbox.
+    return _cluster(scheduler, jobs) if scheduler else _local(jobs or loky.cpu_count() + 1)
 
 
 @contextmanager
@@ -56,6 +58,7 @@ def _follow(grader: int) -> None:
                 time.sleep(0.5)
         os._exit(1)
 
+    gc.set_threshold(50_000)  # A job makes many small objects, and few cycles.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()
 

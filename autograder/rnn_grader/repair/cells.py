@@ -63,7 +63,7 @@ def parse(name: str, data: bytes) -> Parsed:
     chapter = _at(notebook, "metadata", "rnn_course", "chapter")
     notes = (
         []
-        if encoding.lower() in ("utf-8", "ascii")
+        if encoding == "utf-8"
         else ["The file's encoding was not plain UTF-8."]
     )
     graded = [cell for cell in cells if _at(cell, "metadata", "nbgrader")]

@@ -26,6 +26,7 @@ getpid getppid gettid getuid geteuid getgid getegid uname sysinfo getrandom exit
 """
 _ALLOW, _FAIL = 0x7FFF0000, 0x00050000
 _PR_SET_SECCOMP, _MODE_FILTER = 22, 2
+_OPTIMIZE, _AS_TREE = 8, 2
 _EQUAL, _MASKED = 4, 7
 _CLONE_THREAD = 0x10000
 # F_DUPFD, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_DUPFD_CLOEXEC. F_SETOWN would send signals.
@@ -48,6 +49,8 @@ class Filter:
         self._library = ctypes.CDLL("libseccomp.so.2")
         self._library.seccomp_init.restype = ctypes.c_void_p
         self._filter = ctypes.c_void_p(self._library.seccomp_init(ctypes.c_uint32(default)))
+        # As a tree, the filter loads faster. Before libseccomp 2.5, this fails and does no harm.
+        self._library.seccomp_attr_set(self._filter, _OPTIMIZE, _AS_TREE)
 
     def add(self, action: int, call: str, *tests: tuple[int, int, int, int]) -> None:
         """Take `action` on a call whose arguments pass all the tests."""

@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "chapter", nargs="?", metavar="CHAPTER", help="such as ch05 (default: every chapter)"
     )
     parser.add_argument(
-        "--jobs", type=_count, metavar="N", help="how many to grade at once (default: one a core)"
+        "--jobs", type=_count, metavar="N", help="how many to grade at once (default: cores + 1)"
     )
     parser.add_argument(
         "--scheduler", metavar="ADDRESS", help="a Dask scheduler, whose workers do the grading"
