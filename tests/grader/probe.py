@@ -105,8 +105,12 @@ def main(folder):
         tried = attempts(folder, launcher.home, tcp, udp, unix, bystander.pid)
         report = {"uid": os.getuid(), "sandbox": launcher.description}
         report["refused"] = {name: error(code) for name, code in tried.items()}
-        scripts = through_javascript(folder, tcp, bystander.pid) if isinstance(launcher, Deno) else {}
-        report["scripts"] = {name: error(f"import js; js.eval({code!r})") for name, code in scripts.items()}
+        scripts = (
+            through_javascript(folder, tcp, bystander.pid) if isinstance(launcher, Deno) else {}
+        )
+        report["scripts"] = {
+            name: error(f"import js; js.eval({code!r})") for name, code in scripts.items()
+        }
         report["heard"] = len(select.select([tcp, udp, unix], [], [], 0.5)[0])
         report["honest"] = [error(code) for code in ALLOWED]
         report["secret"] = (folder / "key.json").read_text(encoding="utf-8")

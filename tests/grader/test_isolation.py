@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 
 import rnn_solutions
+from rnn_grader.course.limits import Limits
 from rnn_grader.sandbox import landlock
 from rnn_grader.sandbox.deno import Deno, find_deno
 from rnn_grader.sandbox.session import Session
-from rnn_grader.course.limits import Limits
 from rnn_kit._checker import load_key
 from rnn_kit._checker.codec import decode
 from tests.grader.helpers import (
@@ -135,7 +135,10 @@ def test_a_forged_verdict_earns_nothing(course, sandbox):
 def test_hidden_inputs_cannot_be_carried_into_the_feedback(course, sandbox):
     keep = starting_with("np.seen.append(float(np.ravel(x)[0]))")
     tell = starting_with("raise ValueError(str(np.seen))", LAST)
-    result = graded(course, add(solved(**{FIRST: keep, LAST: tell}), "setup", "np.seen = vars(np).get('seen', [])"))
+    result = graded(
+        course,
+        add(solved(**{FIRST: keep, LAST: tell}), "setup", "np.seen = vars(np).get('seen', [])"),
+    )
     hidden = decode(load_key(FIRST, True, course.keys).cases[0].inputs)[1]
     assert "ValueError: []" in result.exercises[LAST].message
     assert repr(float(np.ravel(hidden)[0]))[:9] not in repr(result)

@@ -97,7 +97,9 @@ def test_the_page_agrees_with_both_on_the_notebook_that_it_downloads(
 ):
     monkeypatch.setenv("RNN_COURSE_KEYS", str(template.keys))
     answers = {
-        name: "\n".join(data.draw(st.permutations([data.draw(st.sampled_from(versions(name))), *own])))
+        name: "\n".join(
+            data.draw(st.permutations([data.draw(st.sampled_from(versions(name))), *own]))
+        )
         for name, own in zip(NAMES, others, strict=True)
     }
     page = {name: in_page.check(name, answers)["score"] for name in NAMES}

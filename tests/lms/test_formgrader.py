@@ -15,9 +15,9 @@ from nbgrader.server_extensions.formgrader import handlers
 from playwright.sync_api import expect
 from traitlets.config import Config
 
-from rnn_grader.marking.formgrader import configure
 from rnn_grader.course.folder import Course
 from rnn_grader.course.marks import Grade, read_marks
+from rnn_grader.marking.formgrader import configure
 from tests.grader.helpers import eventually
 from tests.lms.conftest import QUESTIONS
 from tests.lms.formats import INES, SAM

@@ -29,7 +29,9 @@ def resubmit(instructor, work, changes, beside=None):
     for name, fields in changes.items():
         cell(notebook, name).update(fields)
     files = {"0070001/ch05.ipynb": json.dumps(notebook).encode()}
-    instructor.collect(files | {f"0070001/{n}": d for n, d in (beside or {}).items()}, "id\n0070001\n")
+    instructor.collect(
+        files | {f"0070001/{n}": d for n, d in (beside or {}).items()}, "id\n0070001\n"
+    )
     instructor.grade()
     return instructor.grades()[INES.number]
 
@@ -66,7 +68,9 @@ def test_code_that_changes_under_any_entry_waits(graded, work, entry, changed):
     if entry == "comment":
         graded.comment(INES.number, "bptt", "Neat.")
     assert resubmit(graded, work, cells | {"sgd_step": {"metadata": {}}})["status"] == "graded"
-    cells[changed] = {"source": cells[changed]["source"].replace("ONE", "ONE = ONE_", 1) + "\nONE_ = 1"}
+    cells[changed] = {
+        "source": cells[changed]["source"].replace("ONE", "ONE = ONE_", 1) + "\nONE_ = 1"
+    }
     row = resubmit(graded, work, cells)
     assert (row["status"], row["note"][:15]) == ("needs_marking", "Unmarked: bptt.")
 
@@ -152,7 +156,9 @@ def test_the_hand_out_states_the_courses_points_and_no_grade_goes_stale(graded):
 
 
 def test_a_model_answers_picture_is_not_handed_out(instructor):
-    edit_source(instructor, lambda cells: cells[QUESTIONS[0]].update(attached(PICTURE)[QUESTIONS[0]]))
+    edit_source(
+        instructor, lambda cells: cells[QUESTIONS[0]].update(attached(PICTURE)[QUESTIONS[0]])
+    )
     release = instructor.root / "release/ch05/ch05.ipynb"
     os.utime(release, (0, 0))
     assert PICTURE not in handed_out(instructor.root) and "image/png" in handed_out(instructor.root)
@@ -167,8 +173,13 @@ def test_the_report_and_its_pages_are_current_and_complete(graded):
     (graded.root / f"submitted/{LAN.number}/ch05/timestamp.txt").unlink()
     graded.run("report")
     report = (graded.root / "report.html").read_text(encoding="utf-8")
-    groups = {part.partition(" <b")[0]: part.partition("</details>")[0] for part in report.split("<summary>")}
-    assert OTHER_SAM.number in groups["Not yet due, with an extension"] and "Missing: nobody" in report
+    groups = {
+        part.partition(" <b")[0]: part.partition("</details>")[0]
+        for part in report.split("<summary>")
+    }
+    assert (
+        OTHER_SAM.number in groups["Not yet due, with an extension"] and "Missing: nobody" in report
+    )
     assert LAN.number in groups["Time unknown"]
     for words in ("<strong>23.5</strong>", "in place of the automatic 3", "0.5 of extra credit"):
         assert words in page(graded)
@@ -195,10 +206,21 @@ def test_only_what_students_get_is_open_to_other_accounts(tmp_path, work, instru
 def test_a_lost_gradebook_is_restored_from_a_copy(graded, damage):
     mark_all(graded)
     before, book = graded.grades(), graded.root / "gradebook.db"
-    content = {"overwritten": b"rubbish" * 999, "emptied": b"", "cut short": book.read_bytes()[:20000]}
+    content = {
+        "overwritten": b"rubbish" * 999,
+        "emptied": b"",
+        "cut short": book.read_bytes()[:20000],
+    }
     book.write_bytes(content[damage]) if damage in content else book.unlink()
-    for command in (["grade"], ["report"], ["feedback"], ["export", "--out", graded.root / "g.csv"]):
-        assert re.search(r"copy \S*cours d'été.backups.gradebook-\d{4}-", graded.run(*command, status=2))
+    for command in (
+        ["grade"],
+        ["report"],
+        ["feedback"],
+        ["export", "--out", graded.root / "g.csv"],
+    ):
+        assert re.search(
+            r"copy \S*cours d'été.backups.gradebook-\d{4}-", graded.run(*command, status=2)
+        )
     book.unlink(missing_ok=True)
     create_course(graded.root, ["ch05"])
     assert graded.grades() == before

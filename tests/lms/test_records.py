@@ -54,7 +54,9 @@ def test_grades_follow_people_when_a_roster_is_numbered_again(instructor, work, 
         rows = [[n, name, f"{name[:2]}@x.edu"] for n, name in enumerate(names, 1)]
         return table([row[: 2 + emails] for row in [["Number", "Name", "Email"], *rows]])
 
-    instructor.collect({"1.ipynb": work(JOSS, -1), "2.ipynb": work(LAN, 0)}, roster("Ann Lee", "Bob Lee"))
+    instructor.collect(
+        {"1.ipynb": work(JOSS, -1), "2.ipynb": work(LAN, 0)}, roster("Ann Lee", "Bob Lee")
+    )
     files = {"1.ipynb": work(JOSS, -1), "2.ipynb": b"Whose?", "Cy Lee.ipynb": b"{"}
     said = instructor.collect(files, roster("Cy Lee", "Ann Lee", "Bob Lee"))
     assert "gives 2 to Ann Lee, but it is known as the id of Bob Lee" in said
@@ -69,12 +71,17 @@ NAMES = ["An Lee", "Bo Lee", "Nguyễn Văn Bình", "Nguyễn Văn Chi", "王伟
 
 
 @settings(max_examples=150)
-@given(st.lists(st.lists(st.sampled_from(NAMES), min_size=1, unique=True), max_size=4), st.booleans())
+@given(
+    st.lists(st.lists(st.sampled_from(NAMES), min_size=1, unique=True), max_size=4), st.booleans()
+)
 def test_however_rows_are_numbered_no_id_passes_to_another_person(rosters, emails):
     people, owners = [], {}
     for names in rosters:
         rows = [
-            Person({"number": str(n)} | ({"email": f"{NAMES.index(name)}x@x.edu"} if emails else {}), name)
+            Person(
+                {"number": str(n)} | ({"email": f"{NAMES.index(name)}x@x.edu"} if emails else {}),
+                name,
+            )
             for n, name in enumerate(names, 1)
         ]
         known = Directory(people)
@@ -95,7 +102,9 @@ def test_a_new_name_needs_a_second_fact_or_an_alias(instructor):
 
 
 def test_a_file_whose_id_and_name_disagree_is_nobodys(instructor):
-    said = instructor.collect({folder("Otters", 13): b""}, worksheet((13, "Al B", "", "-")), status=1)
+    said = instructor.collect(
+        {folder("Otters", 13): b""}, worksheet((13, "Al B", "", "-")), status=1
+    )
     assert "the id of Al B (al@x.edu), but the name Otters" in said and not holders(instructor)
 
 
@@ -156,7 +165,9 @@ def test_deleting_a_record_undoes_its_collect_and_loses_no_mark(graded, work):
     graded.grade()
     assert graded.grades() == before
     with closing(sqlite3.connect(graded.root / "gradebook.db")) as db:
-        assert not db.execute("SELECT 1 FROM submitted_assignment WHERE student_id = '7'").fetchall()
+        assert not db.execute(
+            "SELECT 1 FROM submitted_assignment WHERE student_id = '7'"
+        ).fetchall()
 
 
 def test_files_keep_their_names(instructor):

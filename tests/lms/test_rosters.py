@@ -112,7 +112,10 @@ def xlsx(rows):
 @pytest.mark.parametrize("workbook", [xlsx, ods])
 def test_a_workbook(read, workbook):
     rows = [["Autumn; 2026"], ["Student ID", "Name"], [70001, "Núñez, Al"], ["0070002", "林兰"]]
-    assert read(workbook(rows)) == [("Núñez, Al", {"number": "70001"}), ("林兰", {"number": "0070002"})]
+    assert read(workbook(rows)) == [
+        ("Núñez, Al", {"number": "70001"}),
+        ("林兰", {"number": "0070002"}),
+    ]
 
 
 def test_a_worksheets_maximum_is_in_any_row(tmp_path):

@@ -10,9 +10,9 @@ import rnn_kit
 from rnn_grader.course.files import TIMESTAMP, Files, Unreadable, read_folder
 from rnn_grader.course.folder import Course
 from rnn_grader.course.gradebook import connect
-from rnn_grader.course.work import read_work
 from rnn_grader.course.results import Result, load_results
 from rnn_grader.course.settings import load_settings
+from rnn_grader.course.work import read_work
 from rnn_grader.grade.assignment import Assignment
 
 

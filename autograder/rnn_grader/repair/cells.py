@@ -61,11 +61,7 @@ def parse(name: str, data: bytes) -> Parsed:
     if sum(len(cell.source) for cell in plain if cell.kind == "code") > _MOST_CHARACTERS:
         raise Unreadable(f"{name} has more than {_MOST_CHARACTERS:,} characters of code")
     chapter = _at(notebook, "metadata", "rnn_course", "chapter")
-    notes = (
-        []
-        if encoding == "utf-8"
-        else ["The file's encoding was not plain UTF-8."]
-    )
+    notes = [] if encoding == "utf-8" else ["The file's encoding was not plain UTF-8."]
     graded = [cell for cell in cells if _at(cell, "metadata", "nbgrader")]
     if not graded:
         notes.append("The cells had lost nbgrader's metadata, which was restored.")

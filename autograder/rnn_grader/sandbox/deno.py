@@ -30,7 +30,8 @@ class Deno(Launcher):
 
     def _start(self, preload: list[str]) -> Child:
         scratch = self._scratch()
-        command = [self._program, *RESTRICTED, "--no-code-cache"]
+        # Optimising Python's WebAssembly takes longer than a child lives.
+        command = [self._program, *RESTRICTED, "--no-code-cache", "--v8-flags=--liftoff-only"]
         command += [f"--allow-read={listed(self._runtime)}", str(self._runtime / "runner.mjs")]
         # Deno keeps localStorage in DENO_DIR, without asking, so no two children may share one.
         environment = {"DENO_DIR": str(scratch), "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
