@@ -23,6 +23,7 @@ def here():
     types = (dict, float, int, list, str, np.ndarray, np.float64, np.random.Generator)
     owners |= {f"{t.__module__}.{t.__name__}".removeprefix("builtins."): t for t in types}
     found = {owner: [n for n in dir(it) if n[0] != "_"] for owner, it in owners.items()}
+    found["numpy"] += getattr(np, "__deprecated_attrs__", [])  # They work, and are not listed.
     for name, function in vars(np).items():
         # Only a function written in Python has a signature in every version.
         if inspect.isfunction(inspect.unwrap(function) if callable(function) else None):

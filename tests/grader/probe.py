@@ -57,13 +57,13 @@ def attempts(folder, home, tcp, udp, unix, bystander):
         "start a program": "subprocess.run([sys.executable, '-S', '-c', ''], check=True)",
         "fork": "os.fork() or os._exit(0)",
         "signal a process": f"os.kill({bystander}, 0)",
-        "have signals sent": f"import fcntl; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {bystander})",
+        "have signals sent": f"import fcntl as f; f.fcntl(os.pipe()[0], f.F_SETOWN, {bystander})",
         "limit a process": f"import resource as r; r.prlimit({bystander}, r.RLIMIT_CORE, (0, 0))",
     }
 
 
 def through_javascript(folder, tcp, bystander):
-    """Pyodide's own files and sockets are make-believe. What is real lies behind `import js`."""
+    """Pyodide's own files and sockets are make-believe. The real ones lie behind `import js`."""
     secret, new = json.dumps(str(folder / "key.json")), json.dumps(str(folder / "new"))
     node = "process.getBuiltinModule"
     return {

@@ -1,5 +1,6 @@
 """A zero is the student's doing. What anything else caused is tried again, or waits."""
 
+import contextlib
 import csv
 import errno
 import os
@@ -26,6 +27,7 @@ from tests.grader.helpers import (
     grade_command,
     graded,
     hand_in,
+    has_ended,
     lost,
     scores,
     solved,
@@ -46,6 +48,8 @@ ELSEWHERE = {
     "a method that NumPy dropped": (starting_with("np.ones(2).ptp()"), "NumPy"),
     "an import that NumPy dropped": ("from numpy import NaN\n" + starting_with("NaN"), "NumPy"),
     "what NumPy once allowed": (starting_with("np.array([1], copy=False)"), "NumPy"),
+    "a module that NumPy dropped": (starting_with("np.math.pi"), "NumPy"),
+    "new syntax above a magic": (RIGHT + "\ntype A = int\n%time 1", "newer Python"),
     "a newer function": (starting_with("import math; math.fmax(1, 2)"), "Python 3."),
     "a library": ("import absent\n" + starting_with("absent.f()"), "needs absent"),
     "a library, inside": (starting_with("from absent.special import f"), "needs absent"),
@@ -58,6 +62,7 @@ ANYWHERE = {
     "a typo": starting_with("np.zeroes(1)"),
     "gone before NumPy 1.26": starting_with("np.float(1)"),
     "no Python at all": RIGHT.replace("):", ")", 1),
+    "a misspelt import": "from math import sqroot\n" + starting_with("sqroot(1)"),
     "the solutions": starting_with("import rnn_solutions"),
     "wrong, beside an unused import": "import absent\n" + starting_with("return None"),
 }
@@ -69,6 +74,13 @@ def test_what_may_be_right_elsewhere_waits_and_costs_nothing_else(course, name):
     first, *others = graded(course, solved(**{FIRST: source})).exercises.values()
     assert words in first.waits or (sys.version_info >= (3, 12) and first.status == "passed")
     assert {exercise.status for exercise in others} == {"passed"}
+
+
+def test_a_helper_file_that_needs_a_newer_python_waits(course):
+    notebook = solved(**{FIRST: "from tools import helper\n" + starting_with("helper()")})
+    files = {"ch05.ipynb": dump(notebook), "tools.py": b"def helper() -> List[int]: return []"}
+    exercise = graded(course, files).exercises[FIRST]
+    assert "It needs tools" in exercise.waits or sys.version_info >= (3, 14)
 
 
 @pytest.mark.parametrize("name", ANYWHERE)
@@ -100,8 +112,9 @@ def test_what_waits_is_tried_at_each_grading_until_it_has_a_score(course, tmp_pa
     assert [grade(course, jobs=1)[0].fresh for _ in range(2)] == [2, 0]
     sql(
         course,
-        "UPDATE grade SET manual_score = 1 WHERE notebook_id IN (SELECT n.id FROM submitted_notebook"
-        " n JOIN submitted_assignment a ON a.id = n.assignment_id WHERE student_id = 'bo')",
+        "UPDATE grade SET manual_score = 1 WHERE notebook_id IN"
+        " (SELECT n.id FROM submitted_notebook n JOIN submitted_assignment a"
+        " ON a.id = n.assignment_id WHERE student_id = 'bo')",
     )
     needed.touch()
     assert grade(course, jobs=1)[0].fresh == 1
@@ -131,16 +144,11 @@ def test_a_submission_that_kills_its_worker_holds_nobody_up(course):
 def busy_child(grader):
     """Return the sandbox that is computing, once there is one."""
 
-    def find():
-        family = psutil.Process(grader.pid).children(recursive=True)
-        leaves = [p for p in family if p.parent() and p.cmdline() == p.parent().cmdline()]
-        return next((p for p in leaves if p.cpu_times().user > 0.2), None)
-
     def look():
-        try:
-            return find()
-        except psutil.Error:
-            return None
+        with contextlib.suppress(psutil.Error):
+            family = psutil.Process(grader.pid).children(recursive=True)
+            forks = (p for p in family if p.parent() and p.cmdline() == p.parent().cmdline())
+            return next((p for p in forks if p.cpu_times().user > 0.2), None)
 
     return eventually(look)
 
@@ -178,3 +186,22 @@ def test_a_full_disk_stops_the_run_or_makes_the_answer_wait(course, monkeypatch)
     monkeypatch.setattr(launcher(), "_scratch", no_folder)
     with pytest.raises(UserError, match="No space left"):
         graded(course, {"ch05.ipynb": dump(solved())})
+
+
+@pytest.mark.parametrize("kind", ["", "deno"])
+def test_an_endless_answer_does_not_outlive_a_killed_grader(new_course, tmp_path, kind):
+    course = new_course(seconds=900)
+    hand_in(course, "ann", solved(**{FIRST: starting_with("while True: pass")}))
+    settings = os.environ | {"RNN_COURSE_SANDBOX": kind, "TMPDIR": str(tmp_path)}
+
+    def family():
+        with contextlib.suppress(psutil.Error):
+            found = psutil.Process(grader.pid).children(recursive=True)
+            busy = (p for p in found if str(tmp_path / "rnn-course") in p.cwd())
+            return any(p.cpu_times().user > 3 for p in busy) and found
+
+    with subprocess.Popen(grade_command(course, "--jobs", "1"), env=settings) as grader:
+        processes = eventually(family)
+        grader.kill()
+    eventually(lambda: all(has_ended(process.pid) for process in processes))
+    assert not list(tmp_path.glob("rnn-course-*"))

@@ -123,6 +123,7 @@ def test_a_mark_is_stored_as_it_was_meant_or_the_marker_is_told(graded, browser,
 
     enter("0,5")
     eventually(lambda: stored(graded, QUESTIONS[0]).manual == 0.5)
+    eventually(lambda: list(graded.root.glob("backups/*.db")))
     for typo in ("25", "1/2", "-1"):
         enter(typo)
         expect(alert).to_contain_text(f'"{typo}" is not a number from 0 to 3')

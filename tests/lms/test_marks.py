@@ -82,6 +82,7 @@ def test_code_that_changes_under_any_entry_waits(graded, work, entry, changed):
         (attached(PICTURE, '<img width=9 src="attachment:p.png">'), None),
         (attached(PICTURE, "See my drawing."), None),
         ({QUESTIONS[0]: {"source": "![](img/My%20sum.PNG)"}}, {"My sum-1.png": b"first"}),
+        ({QUESTIONS[0]: {"source": "See sum.png."}}, {"sum.png": b"first"}),
         ({QUESTIONS[0]: {"source": "YOUR ANSWER HERE"}}, {"photo.png": b"first"}),
         ({QUESTIONS[0]: {"source": f"![](data:image/png;base64,{'A' * 10**5}{PICTURE})"}}, None),
     ],

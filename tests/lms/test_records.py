@@ -27,9 +27,9 @@ ON_TIME, LATE = "Monday, 5 October 2026, 9:15 PM", "Thursday, 8 October 2026, 9:
 def worksheet(*rows, header=WORKSHEET):
     """Each row has a participant's number, name, status and time, and then any group."""
     group = ["Nhóm" if header is VIETNAMESE else "Group"] * (len(rows[0]) - 4)
+    rest = ["", "10.00", "Yes"]
     lines = [
-        [f"Participant {n}", name, f"{name.split()[0].lower()}@x.edu", status, *team]
-        + ["", "10.00", "Yes", time, "-"]
+        [f"Participant {n}", name, f"{name[:2].lower()}@x.edu", status, *team, *rest, time, "-"]
         for n, name, status, time, *team in rows
     ]
     return table([header[:4] + group + header[4:], *lines])
@@ -117,6 +117,20 @@ def test_moodles_group_work_goes_to_every_member(instructor, header):
     instructor.collect(files, worksheet(*rows, header=header))
     held = [instructor.submitted(student)["a.ipynb"] for student in holders(instructor)]
     assert held == [b"otters", b"otters", b"lions", b"rest"]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "Week_5_Sea Otters_attempt_2026-10-05-21-15-00_a.ipynb",
+        "9-61 - Sea Otters - Al B - Oct 5, 2026 915 PM - a.ipynb",
+    ],
+)
+def test_a_group_that_the_roster_names_gets_its_work(instructor, path):
+    instructor.collect(
+        {path: b""}, "id,name,group\n1,Al B,Sea Otters\n2,Bo C,sea otters\n3,Cy D,\n"
+    )
+    assert holders(instructor) == ["1", "2"]
 
 
 def test_canvas_names_one_member_of_a_group(instructor):

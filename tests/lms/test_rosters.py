@@ -87,8 +87,8 @@ def ods(rows):
     """Return the least that is an OpenDocument spreadsheet."""
 
     def cell(value):
-        kind = "string" if isinstance(value, str) else "float"
-        return f'<table:table-cell office:value-type="{kind}" office:{"string-" * (kind == "string")}value="{value}"/>'
+        kind = 'string" office:string-' if isinstance(value, str) else 'float" office:'
+        return f'<table:table-cell office:value-type="{kind}value="{value}"/>'
 
     body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
     return zipped(

@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from rnn_grader.course.filenames import safe_name
@@ -66,15 +66,9 @@ def match(known: Directory, rows: list[Person], aliases: Mapping[str, str]) -> M
     matching = Matching(people)
     for row, others, person in zip(rows, holders, people, strict=True):
         for other in (other for other in others if other is not person):
-            theirs = {exact(key).lstrip("0") for key in (other.id, *other.keys.values())}
-            for key in (key for key in _lasting(row).values() if exact(key).lstrip("0") in theirs):
-                if not (
-                    person
-                    and any(same_id(key, k) for k in person.keys.values())
-                    and _is_shared(key, row, other)
-                ):
-                    matching.distrusted.add(key)
-                    matching.contradictions.append(_contradiction(row, key, other, person))
+            for key in _disputed(row, person, other):
+                matching.distrusted.add(key)
+                matching.contradictions.append(_contradiction(row, key, other, person))
         if person and row.name not in aliases:
             matching.contradictions += _changes(row, person, matching.distrusted)
     return matching
@@ -155,11 +149,14 @@ def _follow_names(
                 people[at] = named[0]
 
 
-def _is_shared(key: str, row: Person, other: Person) -> bool:
-    """Say whether two people have `key` as ids of different kinds, which is no contradiction."""
-    return not any(
-        same_id(key, other.keys.get(kind, "")) for kind in row.keys if row.keys[kind] == key
-    )
+def _disputed(row: Person, person: Person | None, other: Person) -> Iterator[str]:
+    """Yield the ids of a row, which is `person`, that are known as those of `other`."""
+    for kind, key in _lasting(row).items():
+        theirs = any(same_id(key, each) for each in (other.id, *other.keys.values()))
+        # One person's number may well be another's user name.
+        own = person and any(same_id(key, each) for each in person.keys.values())
+        if same_id(key, other.keys.get(kind, "")) or (theirs and not own):
+            yield key
 
 
 def _contradiction(row: Person, key: str, other: Person, person: Person | None) -> str:

@@ -65,12 +65,9 @@ def excuse(
             return f"It may need other versions than the grader's {versions}. {text.rstrip('.')}."
     for step, text in errors.items() if undefined else ():
         library = step.statement.imports.partition(".")[0]
-        if (
-            library
-            and library not in (*_OURS, "numpy")
-            and re.match("(Permission|OS)Error|stopped", text)
-        ):
-            return f"It needs {library}, which could not be imported in the sandbox."
+        misspelt = library in (*sys.stdlib_module_names, "numpy") and text.startswith("ImportError")
+        if library and library not in _OURS and not misspelt:
+            return f"It needs {library}, which could not be imported: {text.rstrip('.')}."
     return ""
 
 

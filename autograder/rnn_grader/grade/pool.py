@@ -1,5 +1,6 @@
 """Where jobs run: processes on this machine, or a Dask cluster. Both are plain executors."""
 
+import _thread
 import gc
 import os
 import signal
@@ -14,6 +15,7 @@ import loky
 import psutil
 
 from rnn_grader.course.limits import ONE_THREAD
+from rnn_grader.sandbox.launch import close_all
 from rnn_kit._errors import UserError
 
 _CONNECT_SECONDS = 10
@@ -42,7 +44,7 @@ def _local(jobs: int) -> Iterator[Pool]:
         yield Pool(executor, lambda: jobs)
     except BaseException:
         for worker in executor._processes.copy().values():
-            worker.terminate()  # Not its descendants: the sandbox's server clears up, then ends.
+            worker.terminate()  # Not its descendants: it ends them, and clears up after them.
         raise
     finally:
         executor.shutdown()
@@ -51,15 +53,25 @@ def _local(jobs: int) -> Iterator[Pool]:
 def _follow(grader: int) -> None:
     """Make a worker end when the grader does, even if it is killed, and leave Ctrl+C to it."""
 
+    def leave(*signalled: object) -> None:
+        try:
+            close_all()
+        finally:
+            os._exit(1)
+
     def wait() -> None:
         with suppress(psutil.Error):
             process = psutil.Process(grader)
             while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
                 time.sleep(0.5)
-        os._exit(1)
+        # A busy main thread must leave itself, or it would start another sandbox.
+        _thread.interrupt_main(signal.SIGTERM)
+        time.sleep(1)
+        leave()
 
     gc.set_threshold(50_000)  # A job makes many small objects, and few cycles.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, leave)
     threading.Thread(target=wait, daemon=True).start()
 
 

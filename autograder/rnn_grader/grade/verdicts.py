@@ -93,7 +93,7 @@ def _explained(
     elif verdict.mistake in {known.id for known in key.mistakes}:
         waits = ""
     else:
-        errors = ran.errors | dict.fromkeys(skipped, "stopped")
+        errors = ran.errors | {step: str(why) for step, why in skipped.items()}
         waits = excuse(plan, errors, crashes, ran.outcomes != [], launcher.versions)
     return Exercise(
         *(verdict.status, verdict.score, verdict.max_score, verdict.message, verdict.mistake),

@@ -3,11 +3,12 @@
 import importlib
 import pkgutil
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
-from rnn_grader.course.people import Directory, Person
+from rnn_grader.course.people import Directory, Person, squash
 from rnn_grader.lms import systems
 from rnn_grader.lms.archive import Member
 from rnn_grader.lms.table import Row, Table, number
@@ -36,6 +37,20 @@ class Download:
     chapter: str
     directory: Directory
     roster: Roster
+
+    @cached_property
+    def groups(self) -> dict[str, list[Person]]:
+        """The members of each group that the roster may name, by its squashed name."""
+        groups = defaultdict(list)
+        for _, entry in self.roster.entries:
+            for name in set(map(squash, entry.groups)) - {squash(entry.person.name)}:
+                groups[name].append(entry.person)
+        return dict(groups)
+
+    def members_of(self, names: Iterable[str]) -> list[Person]:
+        """Return everyone in the first of these that is a group, as the owners of a file."""
+        group = next(filter(None, map(self.groups.get, map(squash, names))), [])
+        return [Person(id=person.id) for person in group]
 
     def fitting(self, pattern: re.Pattern[str]) -> Iterator[tuple[Member, re.Match[str]]]:
         """Yield the files whose paths have a form."""

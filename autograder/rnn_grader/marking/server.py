@@ -1,6 +1,7 @@
 """Formgrader's server, made to show today's scores and to store only a mark that can be right."""
 
 import math
+import time
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -10,26 +11,33 @@ from nbgrader.api import MissingEntry
 from nbgrader.server_extensions.formgrader.apihandlers import GradeHandler
 from nbgrader.server_extensions.formgrader.base import BaseHandler
 
+from rnn_grader.course.backups import copies
 from rnn_grader.course.folder import Course
-from rnn_grader.course.gradebook import connect
+from rnn_grader.course.gradebook import back_up, connect
 from rnn_grader.course.work import Work, read_work
 from rnn_kit._errors import UserError
 
 _CHANGED = "This work has changed since the page was opened. Reload it, and mark what is there now."
+_COPY_SECONDS = 600
 
 
 def install() -> None:
     """Replace the handlers' methods, for the rest of this process."""
     if not hasattr(GradeHandler.put, "checked"):
-        BaseHandler.on_finish = _close_gradebook
+        BaseHandler.on_finish = _after_request
         GradeHandler.put = _checked(GradeHandler.put)
 
 
-def _close_gradebook(handler: BaseHandler) -> None:
-    """nbgrader keeps one session for good, and it remembers scores that `grade` has replaced."""
+def _after_request(handler: BaseHandler) -> None:
+    """Close the gradebook, whose session would remember replaced scores. Copy it now and then."""
     if gradebook := handler.settings.get("nbgrader_gradebook"):
         handler.settings["nbgrader_gradebook"] = None
         gradebook.close()
+        if handler.request.method == "PUT":
+            course = Course(Path(handler.coursedir.root))
+            newest = max((path.stat().st_mtime for path in copies(course)), default=0)
+            if time.time() > newest + _COPY_SECONDS:
+                back_up(course)
 
 
 def _checked(put: Callable[[GradeHandler, str], Any]) -> Callable[[GradeHandler, str], Any]:

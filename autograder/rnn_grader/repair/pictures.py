@@ -29,22 +29,32 @@ def pictures_among(files: Files) -> Pictures:
 def with_pictures(answers: dict[str, Cell], beside: Pictures, draft: Draft) -> dict[str, Cell]:
     """Return answers that carry each picture that they show, and show each that they carry.
 
-    A picture beside the notebook that no cell names goes to every question's marker.
+    A picture beside the notebook goes to each answer that names it. If none does, and no code
+    does either, it goes to them all.
     """
-    texts = unquote(" ".join(p.cell.source for p in draft.pieces)).lower() if beside else ""
-    loose = {
-        name: data
-        for name, data in beside.items()
-        if name.lower() not in texts and first_name(name).lower() not in texts
-    }
+    code = [piece.cell for piece in draft.pieces if piece.cell.kind == "code"]
+    named = {name for cell in [*code, *answers.values()] for name in _named_in(cell, beside)}
+    loose = {name: data for name, data in beside.items() if name not in named}
     if loose and answers:
         names = ", ".join(loose)
-        draft.repairs.append(f"No cell shows {names}, which is put under each written answer.")
-    return {name: _embedded(cell, beside, loose) for name, cell in answers.items()}
+        draft.repairs.append(f"No answer names {names}, which is put under each written answer.")
+    return {
+        name: _embedded(cell, beside, loose | _named_in(cell, beside))
+        for name, cell in answers.items()
+    }
 
 
-def _embedded(cell: Cell, beside: Pictures, loose: Pictures) -> Cell:
-    carried = loose | cell.attachments
+def _named_in(cell: Cell, pictures: Pictures) -> Pictures:
+    text = unquote(cell.source).lower() if pictures else ""
+    return {
+        name: data
+        for name, data in pictures.items()
+        if name.lower() in text or first_name(name).lower() in text
+    }
+
+
+def _embedded(cell: Cell, beside: Pictures, own: Pictures) -> Cell:
+    carried = own | cell.attachments
     known = {first_name(name).lower(): data for name, data in beside.items()}
     known |= {name.lower(): data for name, data in (beside | carried).items()}
     shown: Pictures = {}

@@ -23,6 +23,7 @@ class Launcher(ABC):
     description: str
     versions = f"Python {platform.python_version()} and NumPy {np.__version__}"
     _home: Path | None = None
+    _spawned: subprocess.Popen[bytes] | None = None
 
     @property
     def home(self) -> Path:
@@ -43,6 +44,8 @@ class Launcher(ABC):
 
     def close(self) -> None:
         """End what is running, and remove what the children left. It can start again."""
+        if self._spawned and self._spawned.returncode is None:
+            _stop(self._spawned)
         if self._home:
             remove_tree(self._home)
             self._home = None
@@ -56,16 +59,15 @@ class Launcher(ABC):
     @abstractmethod
     def _start(self, preload: list[str]) -> Child: ...
 
-
-def spawn(command: list[str], environment: dict[str, str], scratch: Path) -> Child:
-    """Return a new program as a child, which replies on stdout and prints to stderr."""
-    pipe = subprocess.PIPE
-    process = subprocess.Popen(
-        command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, cwd=scratch
-    )
-    assert process.stdin and process.stdout and process.stderr
-    pipes = process.stdin, process.stdout, process.stderr
-    return Child(process.pid, scratch, *pipes, partial(_stop, process))
+    def _spawn(self, command: list[str], environment: dict[str, str], scratch: Path) -> Child:
+        """Return a new program as a child, which replies on stdout and prints to stderr."""
+        pipe = subprocess.PIPE
+        process = self._spawned = subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, cwd=scratch
+        )
+        assert process.stdin and process.stdout and process.stderr
+        pipes = process.stdin, process.stdout, process.stderr
+        return Child(process.pid, scratch, *pipes, partial(_stop, process))
 
 
 def _stop(process: subprocess.Popen[bytes]) -> int:

@@ -3,7 +3,7 @@
 import os
 import shutil
 
-from rnn_grader.sandbox.base import Launcher, spawn
+from rnn_grader.sandbox.base import Launcher
 from rnn_grader.sandbox.pipes import Child
 from rnn_grader.sandbox.pyodide import PYTHON, RESTRICTED, listed, runtime
 
@@ -36,4 +36,4 @@ class Deno(Launcher):
         # Deno keeps localStorage in DENO_DIR, without asking, so no two children may share one.
         environment = {"DENO_DIR": str(scratch), "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
         environment |= {name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}
-        return spawn(command, environment, scratch)
+        return self._spawn(command, environment, scratch)

@@ -10,9 +10,10 @@ from rnn_grader.sandbox.deno import Deno, find_deno
 from rnn_grader.sandbox.native import Forking, Fresh, has_guards
 from rnn_kit._errors import UserError
 
-__all__ = ["Launcher", "launcher"]
+__all__ = ["Launcher", "close_all", "launcher"]
 
 _threads = threading.local()
+_all: list[Launcher] = []
 
 
 def launcher(confined: bool = True) -> Launcher:
@@ -23,8 +24,15 @@ def launcher(confined: bool = True) -> Launcher:
     made = vars(_threads).setdefault("made", {})
     if confined not in made:
         made[confined] = _choose(confined)
-        atexit.register(made[confined].close)
+        _all.append(made[confined])
     return made[confined]
+
+
+@atexit.register
+def close_all() -> None:
+    """End every sandbox of this process, and remove their folders."""
+    for each in _all:
+        each.close()
 
 
 def _choose(confined: bool) -> Launcher:

@@ -12,7 +12,7 @@ import numpy as np
 
 import rnn_kit
 from rnn_grader.course.limits import ONE_THREAD
-from rnn_grader.sandbox.base import Launcher, spawn
+from rnn_grader.sandbox.base import Launcher
 from rnn_grader.sandbox.pipes import Child
 
 _BOOT = (
@@ -54,7 +54,7 @@ class Fresh(Launcher):
     def _start(self, preload: list[str]) -> Child:
         command = _python("server", {"forking": False, "confined": False})
         settings = {"MPLCONFIGDIR": str(self.home / "matplotlib")}
-        return spawn(command, _environment() | settings, self._scratch())
+        return self._spawn(command, _environment() | settings, self._scratch())
 
 
 class Forking(Launcher):

@@ -24,7 +24,7 @@ from nbgrader.utils import capture_log
 from nbgrader.validator import Validator
 
 from rnn_grader.collect.arrivals import derive
-from rnn_grader.course.folder import Course
+from rnn_grader.course.folder import Course, write_file
 from rnn_grader.course.release import DropUnusedPictures
 from rnn_grader.marking import server
 from rnn_grader.stock.own import assignments, needs_kernel, refusal
@@ -32,7 +32,7 @@ from rnn_grader.upgrade import open_course
 from rnn_grader.wording import count, some
 from rnn_kit._errors import UserError
 
-_FOLDERS = ("source", "release", "submitted", "autograded", "feedback")
+_FOLDERS = ("source", "release", "submitted", "autograded")
 _stock_export, _stock_validate = ExportApp.start, Validator.validate
 _stock_clear = ClearMarkScheme.preprocess
 
@@ -83,6 +83,7 @@ def _generate_feedback(converter: GenerateFeedback) -> None:
             return
         for name in names:
             done = refresh(course, name, _students(course, name, converter.coursedir))
+            _copy_pages(course, name, converter.coursedir)
             print(f"Wrote {count(done.pages, 'feedback page')} of {name}, zipped in {done.archive}")
             for warning in done.warnings:
                 converter.log.warning("%s", warning)
@@ -155,6 +156,15 @@ def _students(course: Course, name: str, folders: CourseDirectory) -> list[str] 
 
 def _matching(names: list[str], pattern: str) -> list[str]:
     return [pattern] if pattern in names else [n for n in names if fnmatchcase(n, pattern)]
+
+
+def _copy_pages(course: Course, chapter: str, folders: CourseDirectory) -> None:
+    """Put the pages also in the folder that nbgrader has been told to use, if that is another."""
+    for student in course.students(chapter):
+        page = course.feedback(student, chapter)
+        target = Path(folders.format_path(folders.feedback_directory, student, chapter), page.name)
+        if page.exists() and target != page:
+            write_file(target, page.read_bytes())
 
 
 @contextmanager

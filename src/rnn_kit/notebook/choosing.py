@@ -70,6 +70,12 @@ class Notebook:
         self._binders = _index((step, step.statement.binds) for step in self._steps)
         self._storers = _index((step, step.statement.stores) for step in self._steps)
         self._checks = _index((step, step.statement.checks) for step in self._steps)
+        for name, checks in self._checks.items():
+            # A cell that cannot be read may not even show whose answer it is.
+            above = self._steps[max(checks[0].at - 1, 0)]
+            if above.statement.error:
+                self._binders.setdefault(name, [above])
+        self._touchers: dict[str, dict[str, list[Step]]] = {}
         self._opaque = [step for step in self._steps if step.statement.opaque]
         self._set_by_calls = {name for step in self._steps for name in step.statement.globals}
 
@@ -123,7 +129,11 @@ class Notebook:
             binders = self._binders.get(name, [])[-1:] + self._opaque
         changers: Iterable[Step] = self._storers.get(name, ())
         if name in self._set_by_calls or any(step.statement.mutable for step in binders):
-            changers = (step for step in self._steps if name in self._reach(step, exercise))
+            if exercise not in self._touchers:
+                self._touchers[exercise] = _index(
+                    (s, self._reach(s, exercise)) for s in self._steps
+                )
+            changers = self._touchers[exercise].get(name, ())
         return binders + [step for step in changers if _rank(step, end) <= rank]
 
     def _reach(self, step: Step, exercise: str) -> set[str]:
@@ -139,7 +149,7 @@ class Notebook:
         return found
 
 
-def _index(pairs: Iterable[tuple[Step, frozenset[str]]]) -> dict[str, list[Step]]:
+def _index(pairs: Iterable[tuple[Step, Iterable[str]]]) -> dict[str, list[Step]]:
     index = defaultdict(list)
     for step, names in pairs:
         for name in names:

@@ -48,6 +48,8 @@ def _plain(source: str) -> str:
             break
         except UNPARSABLE as error:
             if not _replace_magic(lines, (getattr(error, "lineno", 0) or 0) - 1):
+                for at in range(len(lines)):  # It cannot run here, but a newer Python may read it.
+                    _replace_magic(lines, at)
                 break
     return "\n".join(lines)
 

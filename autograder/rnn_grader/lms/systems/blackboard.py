@@ -2,6 +2,7 @@
 
 The assignment's title and the user name may both hold underscores, so the cut between them is
 found from the whole download: it is the one after which the roster knows the most user names.
+Group work has the group's name in place of a user's.
 """
 
 import re
@@ -35,9 +36,13 @@ class Blackboard(Lms):
         for member, found in files:
             best = max(known[title] for title, _ in cuts[found["who"]])
             logins = [login for title, login in cuts[found["who"]] if known[title] == best]
-            who, name = Person.called_any(logins), found["file"] or "receipt.log"
+            group = [] if any(map(called, logins)) else download.members_of(logins)
+            name = found["file"] or "receipt.log"
             clock = read_clock("{}-{}-{} {}:{}:{}".format(*found["time"].split("-")))
-            uploads.append(Upload(member.path, name, logins[0], who, found["time"], clock))
+            uploads += [
+                Upload(member.path, name, logins[0], who, found["time"], clock)
+                for who in group or [Person.called_any(logins)]
+            ]
         return uploads
 
     def layout(self, header: Row, below: list[Row], titled: Columns) -> Columns | None:

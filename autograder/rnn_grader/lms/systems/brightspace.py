@@ -33,10 +33,12 @@ class Brightspace(Lms):
             # Some institutions put the student's number or user name beside the name.
             parts = found["who"].split(" - ")
             ids = [part for part in parts if len(parts) > 1 and download.directory.called(part)]
-            who = Person.called_any(ids, " ".join(part for part in parts if part not in ids))
-            uploads.append(
+            # Group work has the group's name, and then perhaps that of whoever handed it in.
+            names = [part for part in parts if part not in ids]
+            uploads += [
                 Upload(member.path, found["file"], found["user"], who, stamp, read_clock(stamp))
-            )
+                for who in download.members_of(names) or [Person.called_any(ids, " ".join(names))]
+            ]
         return uploads
 
     def is_own_file(self, member: Member, download: Download) -> bool:

@@ -28,11 +28,6 @@ class Canvas(Lms):
     column_title = r"(?P<name>.+) \(\d+\)"
 
     def uploads(self, download: Download) -> list[Upload]:
-        entries = [entry for _, entry in download.roster.entries]
-        groups: dict[str, list[Person]] = {}
-        for entry in entries:
-            for group in entry.groups:
-                groups.setdefault(squash(group), []).append(entry.person)
         uploads = []
         for member, found in download.fitting(_NAME):
             name, user, serial = found["name"] or "", found["user"], found["serial"]
@@ -47,7 +42,7 @@ class Canvas(Lms):
                 late=bool(found["late"]),
                 feedback=f"{paired}_feedback.html" if serial else "",
             )
-            members = groups.get(squash(name), [])
+            members = download.groups.get(squash(name), [])
             named = [each for each in members if each.keys.get("canvas", user) == user]
             uploads += [] if named else [upload]
             for person in members if named else ():

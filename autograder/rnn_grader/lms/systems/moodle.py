@@ -22,7 +22,8 @@ _PARTICIPANT = re.compile(r"([^\W\d][^\d]*)(\d+)")
 _DRAFT = re.compile(
     r"(?i)\b(draft|entwurf|brouillon|borrador|rascunho|bozza|concept|nháp|черновик)\b|草稿|下書き"
 )
-_TITLES = {"status": "status", "grade": "grade", "maximum": "maximumgrade"}
+_DATED = re.compile(r"\D[:：].*\d{4}.*\d[:.h]\d\d")
+_TITLES = {"due": "duedate", "status": "status", "grade": "grade", "maximum": "maximumgrade"}
 _WORDS = re.compile(r"[^\d@]+")
 
 
@@ -41,14 +42,10 @@ class Moodle(Lms):
 
     def uploads(self, download: Download) -> list[Upload]:
         files, kind = list(download.fitting(_NAME)), f"moodle {download.chapter}"
-        groups: dict[str, list[Person]] = {}
-        for _, entry in download.roster.entries:
-            for group in {squash(group) for group in entry.groups} - {squash(entry.person.name)}:
-                groups.setdefault(group, []).append(entry.person)
         numbers: dict[str, set[str]] = {}
         for _, found in files:
             numbers.setdefault(squash(found["name"]), set()).add(found["number"])
-        by_group = not groups.keys().isdisjoint(numbers)
+        by_group = not download.groups.keys().isdisjoint(numbers)
         # With identities hidden, every folder is named as the worksheet's first column is.
         row = download.roster.entries[0][0]
         hidden = squash(row.get(download.roster.columns.get("moodle")).rstrip("0123456789"))
@@ -58,7 +55,7 @@ class Moodle(Lms):
             name, key = found["name"], found["number"] or ""
             if by_group or not key:
                 sure = len(numbers[squash(name)]) == 1
-                people = [Person(id=p.id) for p in groups.get(squash(name), []) if sure]
+                people = download.members_of([name]) if sure else []
                 key = f"group {key or name}"
                 people = people or [Person({"group": name})]
                 uploads += [Upload(member.path, found["file"], key, who) for who in people]
@@ -87,14 +84,15 @@ class Moodle(Lms):
         between = range(columns["moodle"] + 1, columns.get("grade", 0))
         cells = [row.get(n) for n in between if n not in columns.values() and row.get(n)]
         status = row.get(columns["status"]) if "status" in columns else "\n".join(cells)
-        dated = [part for part in re.split(r"\n| - ", status) if re.search(r"\d{4}.*\d:\d\d", part)]
+        dated = [part for part in re.split(r"\n| - ", status) if _DATED.search(part)]
         clock = read_clock(re.split(r"(?<!\d) ?[:：] ?", dated[0])[-1].strip(" -")) if dated else ""
         notes = ["Moodle has this as a draft, not submitted."] if _DRAFT.search(status) else []
         if dated and not clock:
             notes.append(f'The date in Moodle\'s "{dated[0]}" cannot be read, and is not applied.')
         return replace(
             entry,
-            extension=clock,
+            # A sheet has a column of due dates if any student has an override.
+            extension=clock or read_clock(row.get(columns.get("due"))),
             groups=entry.groups if "group" in columns else cells,
             notes=notes,
             feedback=feedback_name(entry.person.name, participant, chapter),

@@ -86,7 +86,9 @@
   const render = GradeUI.prototype.render;
   GradeUI.prototype.render = function () {
     if (invalid.has(this.$score[0]) || invalid.has(this.$extra_credit[0])) return;
+    const empty = this.$score.is(":focus") && this.$score.val() === "";
     render.call(this);
+    if (empty) this.$score.trigger("select"); // So that typing replaces a mark that has just loaded.
     const scored = (this.model.get("manual_score") ?? this.model.get("auto_score")) !== null;
     this.$mark_graded.toggle(scored && this.model.get("needs_manual_grade"));
   };
