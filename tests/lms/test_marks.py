@@ -124,6 +124,14 @@ def test_a_file_for_another_assignment_is_refused(instructor, work):
     assert fill(instructor, other, "--column", "Chapter 3").endswith(",21\n")
 
 
+def test_numbers_from_gradescope_or_another_chapter_do_not_refuse_a_worksheet(instructor, work):
+    instructor.collect(*formats.gradescope(work))
+    (record,) = instructor.root.glob("received/ch05/*.json")
+    record.write_bytes(record.read_bytes().replace(b'"number"', b'"moodle ch04": "1", "number"'))
+    instructor.grade()
+    assert ",7.78,10.00," in fill(instructor, formats.moodle(labelled)[1])
+
+
 def test_extra_credit_is_capped_for_moodle_alone(graded):
     graded.settings(CODE_ONLY)
     graded.mark(INES.number, "bptt-check", None, extra=2.1)

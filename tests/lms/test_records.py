@@ -135,9 +135,12 @@ def test_a_group_that_the_roster_names_gets_its_work(instructor, path):
 
 def test_canvas_names_one_member_of_a_group(instructor):
     files, roster = {"otters_5201_77_a.ipynb": b"ours"}, formats.canvas(labelled)[1]
-    assert "If that is a group" in instructor.collect(files, roster)
+    line = instructor.collect(files, roster).rpartition("under [aliases]: ")[2]
+    line = line.replace("STUDENT_ID", LAN.login)
+    instructor.settings(f"[aliases]\n{line.replace('ch05', 'ch06')}")
+    instructor.run("report")
     assert holders(instructor) == [INES.number]
-    instructor.settings(f'[aliases]\n5201 = ["{INES.number}", "{LAN.login}"]')
+    instructor.settings(f"[aliases]\n{line}")
     instructor.grade()
     instructor.run("feedback")
     with zipfile.ZipFile(instructor.root / "feedback/ch05.zip") as pages:

@@ -93,7 +93,7 @@ def _replay(
                 collected.extensions[student] = extension
     for path, record in records.items():
         directory = _as_known(everyone, [*rosters.values(), rosters[path]])
-        collected.placed[path] = place(record, directory, settings.aliases)
+        collected.placed[path] = place(record, directory, settings.owners(chapter), chapter)
 
     # A file that two records place differently is whose the later one says.
     last = {

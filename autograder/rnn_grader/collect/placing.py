@@ -32,7 +32,7 @@ class _Owners:
     by_name: bool = False
 
 
-def place(record: Record, directory: Directory, aliases: Aliases) -> Placed:
+def place(record: Record, directory: Directory, aliases: Aliases, chapter: str) -> Placed:
     """Give out a record's files. `directory` has the class as that record's roster knew it."""
     lms, placed = known_systems().get(record.lms, Lms()), Placed()
     groups: dict[tuple[str, str], list[Received]] = defaultdict(list)
@@ -73,7 +73,7 @@ def place(record: Record, directory: Directory, aliases: Aliases) -> Placed:
                 for each in files
             ]
             if upload.key not in aliases and _names_differ(upload.who.name, person.name):
-                placed.hints.append(lms.hint(upload, person))
+                placed.hints.append(lms.hint(upload, person, chapter))
     return placed
 
 

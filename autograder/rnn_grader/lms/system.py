@@ -112,7 +112,7 @@ class Lms:
         grades = {column.index for column in self.grade_columns(roster)}
         return set(range(len(roster.header.cells))) - grades
 
-    def hint(self, upload: Upload, person: Person) -> str:
+    def hint(self, upload: Upload, person: Person, chapter: str) -> str:
         """Return what to tell the instructor of a `trusted` file that bears another name."""
         return ""
 

@@ -131,18 +131,22 @@ def _check_assignment(
             f'The column "{column.title}" of {path} seems not to be {chapter}\'s. If it is, name '
             "it with --column."
         )
-    listed = {id(row): entry.person for row, entry in roster.entries}
-    own = {key for who in listed.values() for key in _numbers(who)}
-    known = {s: _numbers(entry.person) for s, entry in scorer.collected.entries.items()}
-    pairs = [(known.get(person.id), _numbers(listed[id(row)])) for row, person in rows]
-    agreed = [ours == theirs for ours, theirs in pairs if ours and theirs]
+    listed = {id(row): _numbers(entry.person, chapter) for row, entry in roster.entries}
+    known = {s: _numbers(entry.person, chapter) for s, entry in scorer.collected.entries.items()}
+    agreed = [
+        known[person.id][lms] == key
+        for row, person in rows
+        for lms, key in listed[id(row)].items()
+        if lms in known.get(person.id, {})
+    ]
+    own = {pair for numbers in listed.values() for pair in numbers.items()}
     others = [
         other
         for other in (scorer.course.chapters() if own and not any(agreed) else ())
         for record in load_records(scorer.course, other).values()
         if other != chapter
         and not record.other_chapter(other)
-        and any(own & _numbers(entry.person) for entry in record.entries)
+        and any(own & _numbers(entry.person, other).items() for entry in record.entries)
     ]
     if others or not all(agreed):
         whose = f"{others[0]}'s" if others else "another assignment's"
@@ -152,9 +156,10 @@ def _check_assignment(
         )
 
 
-def _numbers(person: Person) -> set[str]:
-    """Return the numbers that an LMS gives someone for one assignment."""
-    return {key for kind, key in person.keys.items() if " " in kind}
+def _numbers(person: Person, chapter: str) -> dict[str, str]:
+    """Return the number that each LMS has given someone for one assignment."""
+    kinds = ((kind.partition(" "), key) for kind, key in person.keys.items())
+    return {lms: key for (lms, _, where), key in kinds if where == chapter}
 
 
 def _decimal_mark(roster: Roster, column: Column) -> str:

@@ -99,6 +99,11 @@ class Settings(BaseModel):
         """The aliases that stand for one student."""
         return {key: value for key, value in self.aliases.items() if isinstance(value, str)}
 
+    def owners(self, chapter: str) -> dict[str, str | list[str]]:
+        """Return the aliases that hold in a chapter. "ch05/4101" is 4101 in chapter 5 alone."""
+        own = {key: who for key, who in self.aliases.items() if key.startswith(f"{chapter}/")}
+        return self.aliases | {key.partition("/")[2]: who for key, who in own.items()}
+
     def local(self, moment: datetime) -> datetime:
         """Return `moment` in the course's zone, or in UTC if it has none."""
         return moment.astimezone(self.timezone or UTC)

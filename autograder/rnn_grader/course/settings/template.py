@@ -41,7 +41,7 @@ TEMPLATE = f"""\
 [aliases]
 # Whose is a file that `rnn-course collect` could not place? It prints the line to put here.
 # "4104" = "0012348"
-# "4105" = ["0012345", "0012346"]  # A group's work.
+# "ch05/4105" = ["0012345", "0012346"]  # A group's work, in one chapter.
 
 [limits]
 {_LIMITS}

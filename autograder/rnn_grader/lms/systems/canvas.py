@@ -76,9 +76,9 @@ class Canvas(Lms):
         others = {n for n, title in titles if title in _STUDENT_COLUMNS}
         return {*roster.columns.values(), *others, *(n for n in section if n < first)}
 
-    def hint(self, upload: Upload, person: Person) -> str:
+    def hint(self, upload: Upload, person: Person, chapter: str) -> str:
         return (
             f'{person} has files under the name "{upload.who.name}". If that is a group, Canvas '
             "names only this member. Give the group set's export as --roster, or list the members "
-            f'under [aliases]: "{upload.key}" = ["{person.id}", "STUDENT_ID"]'
+            f'under [aliases]: "{chapter}/{upload.key}" = ["{person.id}", "STUDENT_ID"]'
         )
