@@ -7,11 +7,12 @@ import sys
 import psutil
 import pytest
 
-from rnn_grader.course.limits import MB
+from rnn_grader.course.limits import MB, Limits
 from rnn_grader.course.results import load_result
 from rnn_grader.grading import grade
 from rnn_grader.sandbox.launch import launcher
 from rnn_grader.sandbox.native import Fresh
+from rnn_grader.sandbox.session import Session
 from rnn_grader.specs import SPECS
 from tests.grader.helpers import (
     FIRST,
@@ -145,6 +146,19 @@ def test_with_no_sandbox_and_no_forking_as_on_macos_and_windows(tight, monkeypat
     home = fresh.home
     fresh.close()
     assert not home.exists()
+
+
+@linux
+def test_the_limits_watch_python_and_not_its_launcher(tmp_path, monkeypatch):
+    (script := tmp_path / "python").write_text(f'#!/bin/sh\n"{sys.executable}" "$@"\nexit $?\n')
+    script.chmod(0o700)
+    monkeypatch.setattr(sys, "executable", str(script))  # As in a virtual environment on Windows.
+    fresh = Fresh()
+    with Session(fresh, Limits(), {}, {}) as session:
+        pid = session.ask({"steps": [["cell", 1, "import os; raise OSError(os.getpid())"]]}, 60)
+        assert pid["errors"] == [f"OSError: {session._process.pid}"]
+        assert session._process.ppid() == session._child.pid
+    fresh.close()
 
 
 OVERSIZED = {

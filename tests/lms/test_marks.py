@@ -127,9 +127,9 @@ def test_a_file_for_another_assignment_is_refused(instructor, work):
 def test_numbers_from_gradescope_or_another_chapter_do_not_refuse_a_worksheet(instructor, work):
     instructor.collect(*formats.gradescope(work))
     (record,) = instructor.root.glob("received/ch05/*.json")
-    record.write_bytes(record.read_bytes().replace(b'"number"', b'"moodle ch04": "1", "number"'))
+    record.write_bytes(record.read_bytes().replace(b'"number"', b'"moodle ch04": "1", "number"', 1))
     instructor.grade()
-    assert ",7.78,10.00," in fill(instructor, formats.moodle(labelled)[1])
+    assert ",7.78,10.00," in fill(instructor, formats.moodle(labelled)[1], "--unmarked-as-zero")
 
 
 def test_extra_credit_is_capped_for_moodle_alone(graded):

@@ -21,7 +21,7 @@ pytestmark = pytest.mark.slow
 
 NEWEST = "python3.15"
 OLDEST = ["numpy==1.26.0", "matplotlib==3.8.0", "ipywidgets==8.1.0"]
-# From googlecolab/backend-info. Colab installs nothing from a hand-out's requirements.txt.
+# Colab's runtime with Python 3.12. It installs nothing from a hand-out's requirements.txt.
 COLAB = ["ipython==7.34.0", "ipykernel==6.17.1", "ipywidgets==7.7.1", "traitlets==5.7.1"]
 COLAB += ["matplotlib==3.10.0", "nbconvert"]
 
