@@ -104,7 +104,7 @@ def test_printed_output_is_shown_as_text(student, indent):
     ("source", "status", "words"),
     [
         ("def one_hot(ids, V)\n    return ids", "failed", "line 1"),
-        ("  x = (", "failed", "Error"),
+        ("  x = (", "failed", "was never closed"),
         ("def one_hot(ids, V):\n    return one_hot(ids, V)", "failed", "RecursionError"),
         ("def one_hot(ids, V):\n    return input()", "failed", "EOFError"),
         ("def one_hot(ids, V):\n    raise SystemExit", "failed", "SystemExit"),
