@@ -51,6 +51,11 @@ ELSEWHERE = {
     "a module that NumPy dropped": (starting_with("np.math.pi"), "NumPy"),
     "new syntax above a magic": (RIGHT + "\ntype A = int\n%time 1", "newer Python"),
     "a newer function": (starting_with("import math; math.fmax(1, 2)"), "Python 3."),
+    "a newer keyword": (starting_with("'a'.replace('a', 'b', count=1)"), "Python 3."),
+    "a newer keyword of reduce": (
+        starting_with("from functools import reduce; reduce(max, [], initial=0)"),
+        "Python 3.",
+    ),
     "a library": ("import absent\n" + starting_with("absent.f()"), "needs absent"),
     "a library, inside": (starting_with("from absent.special import f"), "needs absent"),
     "all of a library": ("from absent import *\n" + starting_with("g()"), "needs absent"),
@@ -61,6 +66,7 @@ ELSEWHERE = {
 ANYWHERE = {
     "a typo": starting_with("np.zeroes(1)"),
     "gone before NumPy 1.26": starting_with("np.float(1)"),
+    "a keyword that no version takes": starting_with("{}.get(1, default=0)"),
     "no Python at all": RIGHT.replace("):", ")", 1),
     "a misspelt import": "from math import sqroot\n" + starting_with("sqroot(1)"),
     "the solutions": starting_with("import rnn_solutions"),

@@ -27,6 +27,10 @@ _NO_NAME = (
         r"^TypeError: .*?(?P<owner>\w+)\(\) got an unexpected keyword argument '(?P<name>\w+)'"
     ),
 )
+# Built-in functions have no signature for versioned.txt to list. These took keywords after 3.11.
+_NO_KEYWORDS = re.compile(
+    r"^TypeError: (eval|map|math\.nextafter|reduce|str\.replace)\(\) takes no keyword arguments"
+)
 # What NumPy 1.26 or 2.0 let pass, and a later one refuses.
 _STRICTER = re.compile(
     r"was removed (from the ndarray class )?in (the )?NumPy|Unable to avoid copy|"
@@ -74,7 +78,7 @@ def excuse(
 def _depends_on_version(text: str) -> bool:
     found = (match for pattern in _NO_NAME if (match := pattern.match(text)))
     names = {f"{match['owner'] or 'builtins'} {match['name']}" for match in found}
-    return bool(_STRICTER.search(text)) or not names.isdisjoint(_versioned())
+    return bool(_STRICTER.search(text) or _NO_KEYWORDS.match(text) or names & _versioned())
 
 
 @cache
