@@ -2,6 +2,7 @@
 
 import _thread
 import json
+import signal
 import sys
 import threading
 from argparse import ArgumentParser
@@ -16,6 +17,7 @@ from rnn_kit.notebook.running import quietly
 
 SECONDS = 10.0
 """How long one exercise, or one statement that it needs, may run."""
+_AGAIN_SECONDS = 0.1
 
 
 def add_check_arguments(parser: ArgumentParser) -> None:
@@ -56,20 +58,28 @@ def _importing_from(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def _time_limit() -> Iterator[None]:
-    late = threading.Event()
+    late, over = threading.Event(), threading.Event()
 
     def stop() -> None:
-        late.set()
-        _thread.interrupt_main()
+        # Again and again, as a bare `except:` in the loop swallows an interrupt.
+        while not over.wait(_AGAIN_SECONDS if late.is_set() else SECONDS):
+            late.set()
+            _thread.interrupt_main()
 
-    timer = threading.Timer(SECONDS, stop)
-    timer.start()
+    # A program that a script starts in the background ignores interrupts, its own too.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    watch = threading.Thread(target=stop, daemon=True)
+    watch.start()
     try:
-        yield
+        try:
+            yield
+        finally:
+            over.set()
+            watch.join()
     except KeyboardInterrupt:
         if not late.is_set():
             raise
         message = f"Stopped after {SECONDS:g} s. Does one of its loops never end?"
         raise TimeoutError(message) from None
     finally:
-        timer.cancel()
+        signal.signal(signal.SIGINT, before)

@@ -1,6 +1,7 @@
 """`rnn-course check FILE` and `python -m rnn_kit check FILE`."""
 
 import json
+import signal
 import subprocess
 import sys
 
@@ -85,6 +86,21 @@ def test_trouble_costs_only_the_exercise_concerned(check, solved_notebook, monke
     )[1]
     assert said in verdicts["encode"]["message"]
     assert [name for name in verdicts if verdicts[name]["status"] != "passed"] == ["encode"]
+
+
+@pytest.mark.parametrize("interrupts", [signal.default_int_handler, signal.SIG_IGN, signal.SIG_DFL])
+@pytest.mark.parametrize("body", ["pass", "try: input()\n        except: pass"])
+def test_an_endless_loop_is_stopped_whatever_becomes_of_interrupts(
+    check, monkeypatch, interrupts, body
+):
+    monkeypatch.setattr(_check_file, "SECONDS", 0.3)
+    before = signal.signal(signal.SIGINT, interrupts)
+    try:
+        verdicts = check(f"def one_hot(ids, V):\n    while True:\n        {body}")[1]
+    finally:
+        after = signal.signal(signal.SIGINT, before)
+    assert "Stopped after 0.3 s" in verdicts["one_hot"]["message"]
+    assert after == interrupts
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
