@@ -39,6 +39,7 @@ def test_training_is_watched_and_beats_its_baseline(regular, chapter, task):
     box = train(regular, chapter, task)
     watch = """view => new Promise(done => {
         const seen = new Set();
+        setTimeout(() => done(false), 120000);
         new MutationObserver(() => seen.add(view.innerHTML).size > 2 && done(true))
             .observe(view, {childList: true});
     })"""
