@@ -108,6 +108,4 @@ def test_the_other_sandbox_gives_the_same_scores(damaged, new_course, monkeypatc
     done = subprocess.run(grade_command(course), capture_output=True, encoding="utf-8")
     assert "under Deno's permissions" in done.stderr, done.stderr
     expected = {name: own for name, own in scores(damaged[0]).items() if name in names}
-    if "plots" in names:  # Pyodide has no matplotlib, so an answer that needs it waits.
-        expected["plots"][f"{FIRST}-check"] = None
     assert scores(course) == expected

@@ -127,6 +127,12 @@ def test_what_waits_is_tried_at_each_grading_until_it_has_a_score(course, tmp_pa
     assert [scores(course)[student][TEST] for student in ("ann", "bo")] == [POINTS[FIRST], None]
 
 
+@pytest.mark.parametrize("sandbox", ["deno"], indirect=True)
+def test_an_answer_that_plots_waits_where_there_is_no_matplotlib(course, sandbox):
+    plots = "import matplotlib.pyplot as plt\n" + starting_with("plt.title('a')")
+    assert "needs matplotlib" in graded(course, solved(**{FIRST: plots})).exercises[FIRST].waits
+
+
 def test_a_fault_in_the_grader_makes_one_student_wait(course, monkeypatch):
     monkeypatch.setattr(job, "take_in", lambda *arguments: 1 / 0)
     result = graded(course, solved())
